@@ -1,0 +1,4 @@
+from mrdojo.cli import main
+
+if __name__ == "__main__":
+    main()

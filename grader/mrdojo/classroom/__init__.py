@@ -1,0 +1,1 @@
+"""Instructors: submissions in, grades out."""

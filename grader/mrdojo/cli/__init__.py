@@ -1,0 +1,52 @@
+"""The command line. Commands import what they need when they run, so that start-up stays quick."""
+
+import errno
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from mrdojo import __version__
+from mrdojo.errors import UserError
+from mrdojo.report.text import printable
+
+# Each command, in the order that --help lists them, and where it is defined.
+COMMANDS = {
+    "anagrams": "anagrams:anagrams",
+    "lookup": "outputs:lookup",
+    "plot": "outputs:plot",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, name = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"mrdojo.cli.{module}"), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            message = str(error)
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly when the reader has gone, as after `| head`.
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        click.echo(f"error: {printable(message)}", err=True)
+        ctx.exit(2)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="mrdojo")
+def main() -> None:
+    """Graded MapReduce challenges. New here? Try `mrdojo demo`, then `mrdojo init dojo`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Runs a job: one task function, and the executors that call it."""

@@ -1,0 +1,1 @@
+"""Study groups: traces, plots, lookups and the anagram finder."""

@@ -1,0 +1,138 @@
+"""An MRJob whose mapper gets (docno, line) on mrjob's own runners too.
+
+No runner tells a mapper its byte offset, so the driver writes each line behind its docno, and an
+input protocol reads that back. mrdojo's engine knows the offsets and skips all of this.
+"""
+
+import argparse
+import json
+import os
+import sys
+import zipfile
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from mrjob.job import MRJob
+from mrjob.protocol import StandardJSONProtocol
+
+from mrdojo.job.files import InputError, documents, file_blocks, input_files, line_blocks
+
+Pairs = Iterable[tuple[Any, Any]]
+
+
+class NumberedLineProtocol:
+    """`docno TAB line`."""
+
+    def read(self, record: bytes) -> tuple[int, str]:
+        docno, _, line = record.partition(b"\t")
+        return int(docno), line.decode()
+
+    def write(self, docno: int, line: str) -> bytes:
+        return f"{docno}\t{line}".encode()
+
+
+class LineJob(MRJob):
+    """A job whose first mapper gets `(docno, line)`, where docno is the line's byte offset."""
+
+    # mrjob's default changes with whichever JSON library happens to be installed.
+    INTERNAL_PROTOCOL = StandardJSONProtocol
+    OUTPUT_PROTOCOL = StandardJSONProtocol
+
+    def input_protocol(self) -> NumberedLineProtocol:
+        return NumberedLineProtocol()
+
+    def load_args(self, args: list[str]) -> None:
+        self.add_file_arg("--docno-table", help=argparse.SUPPRESS)
+        super().load_args(args)
+
+    def execute(self) -> None:
+        try:
+            super().execute()
+        except InputError as error:
+            sys.exit(f"error: {error}")
+
+    def make_runner(self) -> Any:
+        self._staging = TemporaryDirectory(prefix="mrdojo-")
+        runner = super().make_runner()
+        # The numbered input must last as long as the runner, which may outlive the job.
+        runner.staging = self._staging
+        return runner
+
+    def map_pairs(self, pairs: Pairs, step_num: int = 0) -> Pairs:
+        if step_num == 0 and self.options.docno_table:
+            pairs = self._naming_the_original_file(iter(pairs))
+        mapped: Pairs = super().map_pairs(pairs, step_num)
+        return mapped
+
+    def _naming_the_original_file(self, pairs: Iterator[tuple[int, str]]) -> Pairs:
+        # Done before mapper_init, which may ask. A split never spans two files.
+        first = list(islice(pairs, 1))
+        if first:
+            starts, uris = json.loads(Path(self.options.docno_table).read_bytes())
+            uri = uris[bisect_right(starts, first[0][0]) - 1]
+            os.environ.update(mapreduce_map_input_file=uri, map_input_file=uri)
+        return chain(first, pairs)
+
+    def _read_input(self) -> Iterable[bytes]:
+        run_by_hand = self.options.run_mapper and not self.options.docno_table
+        if run_by_hand and self.options.step_num == 0:
+            return chain.from_iterable(lines for _, _, lines in self._numbered_inputs())
+        records: Iterable[bytes] = super()._read_input()
+        return records
+
+    def _numbered_inputs(self) -> Iterator[tuple[int, str, Iterator[bytes]]]:
+        """Each input's first docno, URI and records. Read one to its end before the next."""
+        bytes_read = 0
+        write = NumberedLineProtocol().write
+
+        def counted(blocks: Iterable[bytes]) -> Iterator[bytes]:
+            nonlocal bytes_read
+            for block in blocks:
+                bytes_read += len(block)
+                yield block
+
+        for name in self.options.args or ["-"]:
+            for path in [Path("-")] if name == "-" else input_files([name]):
+                blocks = line_blocks(self.stdin, "-") if name == "-" else file_blocks(path)
+                lines = documents(counted(blocks), str(path), bytes_read)
+                yield bytes_read, f"file://{path.absolute()}", (write(*p) + b"\n" for p in lines)
+
+    def _runner_kwargs(self) -> dict[str, Any]:
+        kwargs: dict[str, Any] = super()._runner_kwargs()
+        for side_file in kwargs["extra_args"]:
+            if isinstance(side_file, dict) and "://" not in side_file["path"]:
+                input_files([side_file["path"]])
+        staging = Path(self._staging.name)
+        if self.options.runner not in (None, "inline"):
+            kwargs["py_files"] = [*(kwargs.get("py_files") or []), _zip_this_package(staging)]
+        if not (kwargs["steps"] and kwargs["steps"][0].get("input_manifest")):
+            kwargs["input_paths"], table = self._write_numbered_inputs(staging)
+            kwargs["extra_args"] += ["--docno-table", {"type": "file", "path": table, "name": None}]
+        return kwargs
+
+    def _write_numbered_inputs(self, staging: Path) -> tuple[list[str], str]:
+        paths, starts, uris = [], [], []
+        for number, (start, uri, records) in enumerate(self._numbered_inputs()):
+            paths.append(str(staging / f"input-{number:06}"))
+            with open(paths[-1], "wb") as numbered:
+                numbered.writelines(records)
+            starts.append(start)
+            uris.append(uri)
+        if not paths:
+            raise InputError(f"{', '.join(self.options.args)}: holds no input files")
+        table = staging / "docno-table.json"
+        table.write_text(json.dumps([starts, uris]))
+        return paths, str(table)
+
+
+def _zip_this_package(folder: Path) -> str:
+    package = Path(__file__).parent
+    archive = folder / "mrdojo.zip"
+    with zipfile.ZipFile(archive, "w") as zipped:
+        for source in [package.parent / "__init__.py", *sorted(package.glob("*.py"))]:
+            zipped.write(source, source.relative_to(package.parent.parent))
+    return str(archive)
