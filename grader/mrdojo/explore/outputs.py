@@ -1,0 +1,56 @@
+"""A job's output, read back: `JSON key TAB JSON value` on each line."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mrdojo.errors import UserError
+from mrdojo.job.files import input_files, read_lines
+
+QUOTED_CHARACTERS = 80
+
+_decode_quickly = msgspec.json.Decoder().decode
+
+
+def read_records(path: Path) -> Iterator[tuple[Any, Any]]:
+    """The (key, value) records of an output file, or of a folder of part files."""
+    return ((key, value) for _, _, key, value in located_records(path))
+
+
+def located_records(path: Path) -> Iterator[tuple[Path, int, Any, Any]]:
+    """(file, line number, key, value) for each record, for callers that check its shape."""
+    for file in input_files([path]):
+        for number, line in enumerate(read_lines(file), 1):
+            if not line or line.isspace():
+                continue
+            key, tab, value = line.partition("\t")
+            try:
+                if not tab:
+                    raise UserError(f"no tab in {quoted(line)}")
+                record = file, number, _decode(key, "key"), _decode(value, "value")
+            except UserError as cause:
+                raise UserError(
+                    f"{file}, line {number}: {cause}. "
+                    "A job's output has a JSON key, a tab and a JSON value on each line."
+                ) from None
+            yield record
+
+
+def quoted(text: str) -> str:
+    """The start of a text, for an error message."""
+    return repr(text[:QUOTED_CHARACTERS]) + ("..." if len(text) > QUOTED_CHARACTERS else "")
+
+
+def _decode(text: str, role: str) -> Any:
+    try:
+        return _decode_quickly(text)
+    except (ValueError, RecursionError):
+        pass  # Jobs write with `json`, which also allows NaN and lone surrogates.
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", error)
+        raise UserError(f"the {role} {quoted(text)} is not JSON ({cause})") from None
