@@ -1,0 +1,204 @@
+"""Layouts and matching, through `read_class`."""
+
+import random
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from intake_samples import COUNT, INDEX, JOB, contents, jobs, notebook, read_path, write, zipped
+from mrdojo.classroom.intake import read_class
+
+
+@pytest.fixture(params=["folder", "zip", "wrapped folder", "wrapped zip"])
+def read(request, tmp_path):
+    def read(files):
+        if "wrapped" in request.param:
+            files = {f"Week 3/{name}": content for name, content in files.items()}
+        if "zip" in request.param:
+            return read_path(write(tmp_path, {"class.zip": zipped(files)}) / "class.zip")
+        return read_path(write(tmp_path / "class", files))
+
+    return read
+
+
+@pytest.fixture
+def read_folder(tmp_path):
+    return lambda files: read_path(write(tmp_path / "class", files))
+
+
+def test_a_folder_or_zip_for_each_student(read):
+    intake = read(
+        {
+            f"s1/hw/final/{JOB}": "one",
+            "s2.ZIP": zipped({"hw\\InvertedIndex.PY": "two", f"__MACOSX/hw/{JOB}": "fork"}),
+            "e\u0301le\u0300ve/inverted-index (1).py": "three",
+            "s4/essay.pdf": "",
+            "roster.txt": "",
+        }
+    )
+    assert jobs(intake) == {"s1": "one", "s2": "two", "s4": None, "élève": "three"}
+    assert {student.jobs[INDEX].job.name for student in intake.students if student.jobs} == {JOB}
+    assert [Path(entry.path).name for entry in intake.unmatched] == ["roster.txt", "essay.pdf"]
+    assert intake.students[1].jobs[INDEX].origin.endswith("s2.ZIP/hw/InvertedIndex.PY")
+
+
+@pytest.mark.parametrize(
+    "place", [JOB, f"challenges/inverted_index/{JOB}", f"inverted_index/{JOB}"]
+)
+def test_a_lone_student_is_not_a_wrapper(read, place):
+    assert jobs(read({f"s1/{place}": "one"})) == {"s1": "one"}
+
+
+def test_ids_do_not_depend_on_which_challenges_were_handed_in(read):
+    assert jobs(read({"s1/tf_idf.py": "", "s2/tf_idf.py": ""})) == {"s1": None, "s2": None}
+
+
+def test_submitted_zipped_under_its_own_name(tmp_path):
+    write(tmp_path, {"submitted.zip": zipped({f"submitted/s1/ps1/{JOB}": "one"})})
+    assert jobs(read_path(tmp_path / "submitted.zip")) == {"s1": "one"}
+
+
+def test_a_download_left_zipped_in_a_folder(read_folder):
+    download = zipped({f"a_11_91_{JOB}": "one", f"b_12_92_{JOB}": "two"})
+    assert jobs(read_folder({"submissions.zip": download})) == {"a_11": "one", "b_12": "two"}
+
+
+def test_a_whole_workspace_is_quiet(read):
+    workspace = {
+        f"dojo/challenges/inverted_index/{JOB}": "from lib.text import split",
+        "dojo/challenges/inverted_index/lib/text.py": "open('stop.txt')",
+        "dojo/challenges/inverted_index/stop.txt": "the",
+        f"dojo/challenges/inverted_index/test_{JOB}": "",
+        "dojo/challenges/inverted_index/README.md": "",
+        "dojo/challenges/tf_idf/tf_idf.py": "not being graded",
+        "dojo/pyvenv.cfg": "",
+    }
+    for clutter in ".mrdojo", ".git", ".ipynb_checkpoints", "lib/python3", "x/site-packages":
+        workspace[f"dojo/{clutter}/{JOB}"] = "another"
+    intake = read({"s1.zip": zipped(workspace)})
+    assert {JOB, "lib/text.py", "stop.txt"} <= set(
+        contents(intake.students[0].jobs[INDEX].job.parent)
+    )
+    assert intake.unmatched == []
+
+
+def test_canvas(read):
+    intake = read(
+        {
+            "student01_101_9001_inverted_index-1.py": "import helper",
+            "student01_101_9002_helper-2.py": "open('part-1.txt'), open('stop.txt')",
+            "student01_101_9003_part-1.txt": "1",
+            "student01_101_9004_stop-1.txt": "the",
+            "student01_LATE_102_9005_hw-1.zip": zipped({f"hw/{JOB}": "namesake"}),
+            "é-student_b_103_9006_Inverted Index.py": "accent",
+            "student04_104_text.html": "",
+            f"LATE_anon_12345_9007_{JOB}": "anonymous",
+        }
+    )
+    assert [(s.id, s.platform_id, s.late) for s in intake.students] == [
+        ("anon_12345", None, True),
+        ("student01_101", "101", False),
+        ("student01_102", "102", True),
+        ("student04_104", "104", False),
+        ("é-student_b_103", "103", False),
+    ]
+    assert list(jobs(intake).values()) == ["anonymous", "import helper", "namesake", None, "accent"]
+    assert intake.students[2].jobs[INDEX].late
+    beside = contents(intake.students[1].jobs[INDEX].job.parent)
+    assert {"helper.py", "part-1.txt", "stop.txt"} <= set(beside)
+
+
+def test_canvas_helpers_uploaded_as_a_zip(read):
+    intake = read({f"a_1_2_{JOB}": "import pkg", "a_1_3_pkg.zip": zipped({"pkg/__init__.py": "x"})})
+    assert contents(intake.students[0].jobs[INDEX].job.parent)["pkg/__init__.py"] == b"x"
+
+
+def test_two_uploads_of_a_helper_are_not_chosen_between(read_folder):
+    files = {f"a_1_2_{JOB}": "import util", "a_1_3_util.py": "old", "a_1_4_util-1.py": "new"}
+    assert "needs util.py" in read_folder(files).students[0].problems[INDEX]
+
+
+def test_zips_that_only_look_like_canvas(read_folder):
+    intake = read_folder({f"hw_1_2026_{name}.zip": zipped({JOB: name}) for name in "ab"})
+    assert jobs(intake) == {"hw_1_2026_a": "a", "hw_1_2026_b": "b"}
+
+
+def test_moodle(read):
+    intake = read(
+        {
+            f"Student 01_11_assignsubmission_file/{JOB}": "one",
+            "Student 01_11_assignsubmission_onlinetext/onlinetext.html": "",
+            "Student 01_12_assignsubmission_file_/hw.zip": zipped({JOB: "two"}),
+            f"Student 03_13_assignsubmission_file_{JOB}": "import helper",
+            "Student 03_13_assignsubmission_file_helper.py": "three",
+        }
+    )
+    assert [(s.name, s.platform, s.platform_id) for s in intake.students] == [
+        ("Student 01", "moodle", "11"),
+        ("Student 01", "moodle", "12"),
+        ("Student 03", "moodle", "13"),
+    ]
+    assert list(jobs(intake).values()) == ["one", "two", "import helper"]
+    assert contents(intake.students[2].jobs[INDEX].job.parent)["helper.py"] == b"three"
+
+
+@pytest.mark.parametrize("given", ["", "submitted"])
+def test_nbgrader(tmp_path, given):
+    course = {
+        "source/ps1/ps1.ipynb": notebook(f"%%writefile {JOB}\nsolution"),
+        "submitted/s1/ps1/ps1.ipynb": notebook(f"%%writefile {JOB}\nnew"),
+        f"submitted/s1/ps1/{JOB}": "stale",
+        "submitted/s1/ps1/timestamp.txt": "2026-03-01 14:05:09.000000 UTC",
+        "submitted/s1/ps2/word_count.py": "count",
+        "submitted/s1/ps2/timestamp.txt": "2026-03-08 10:00:00.000000 -0500",
+    }
+    source = write(tmp_path / "course", course) / given
+    intake = read_class(source, [INDEX, COUNT], tmp_path / "scratch")
+    assert jobs(intake) == {"s1": "new\n"}
+    assert [(job.assignment, job.submitted_at) for job in intake.students[0].jobs.values()] == [
+        ("ps1", datetime(2026, 3, 1, 14, 5, 9, tzinfo=UTC)),
+        ("ps2", datetime(2026, 3, 8, 15, tzinfo=UTC)),
+    ]
+    assert intake.unmatched == []
+
+
+def test_a_students_own_timestamp_does_not_count(read_folder):
+    early = notebook("%%writefile timestamp.txt\n2000-01-01 00:00:00 UTC", f"%%writefile {JOB}\nx")
+    intake = read_folder({"s1/ps1/a.ipynb": early, "s1/ps1/timestamp.txt": "2026-03-01 00:00:00"})
+    assert intake.students[0].submitted_at == datetime(2026, 3, 1, tzinfo=UTC)
+
+
+def test_an_unreadable_timestamp_is_listed(read_folder):
+    intake = read_folder({f"s1/ps1/{JOB}": "one", "s1/ps1/timestamp.txt": "yesterday"})
+    assert intake.students[0].submitted_at is None
+    assert [entry.path for entry in intake.unmatched] == ["s1/ps1/timestamp.txt"]
+
+
+def test_identical_copies_are_one_job(read):
+    files = {f"s1/{JOB}": "x\n", "s1/old/InvertedIndex.py": "x\r\n", "s1.zip": zipped({JOB: "x\n"})}
+    assert jobs(read(files | {"s1/a.ipynb": notebook(f"%%writefile {JOB}\nx")})) == {"s1": "x\n"}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_everyone_gets_their_own_job_whatever_the_packaging(tmp_path, seed):
+    chance = random.Random(seed)
+    files, expected = {}, {}
+    for user in range(1, 13):
+        text = f"job = {user}\n"
+        name = chance.choice([JOB, "InvertedIndex.py", "inverted-index-2.py", "my.ipynb"])
+        content = notebook(f"%%writefile {JOB}\n{text}") if name.endswith("ipynb") else text
+        for _ in range(chance.randrange(3)):
+            name, content = "hw.zip", zipped({chance.choice(["", "a/", "a\\b\\"]) + name: content})
+        id, prefix = chance.choice(
+            [
+                (f"s{user}", f"s{user}/"),
+                (f"é_s_{user}", f"é_s_{chance.choice(['', 'LATE_'])}{user}_{user + 70}_"),
+                (f"S_{user}", f"S_{user}_assignsubmission_file{chance.choice(['/', '_/', '_'])}"),
+            ]
+        )
+        files[prefix + name], expected[id] = content, text
+    source = write(tmp_path / "class", files)
+    before = contents(source)
+    assert jobs(read_path(source)) == expected
+    assert contents(source) == before

@@ -1,0 +1,120 @@
+"""Ambiguous, damaged and oversized submissions."""
+
+import random
+import stat
+import tracemalloc
+import zipfile
+
+import pytest
+
+from intake_samples import INDEX, JOB, contents, jobs, notebook, read_path, write, zipped
+from mrdojo.classroom.intake import limits, read_class
+from mrdojo.errors import UserError
+
+
+@pytest.fixture
+def read_folder(tmp_path):
+    return lambda files: read_path(write(tmp_path / "class", files))
+
+
+@pytest.mark.parametrize(
+    ("files", "problem"),
+    [
+        ({JOB: "a", "inverted_index (1).py": "b"}, "jobs differ"),
+        ({JOB: "a", "any.ipynb": notebook(f"%%writefile {JOB}\nb")}, "jobs differ"),
+        ({f"a/{JOB}": "import h", f"b/{JOB}": "import h", "a/h.py": "1", "b/h.py": "2"}, "helper"),
+        ({JOB: "a", "any.ipynb": notebook(f"%%writefile {JOB}\nb")[:-3]}, "damaged notebook"),
+        ({"inverted_index.ipynb": "[]"}, "damaged notebook"),
+        ({"inverted_index.ipynb": notebook("x = 1")}, "no job class"),
+        ({"hw.zip": zipped({JOB: "a"})[:-9]}, "damaged"),
+        ({"hw.zip": zipped({JOB: "abc"}, zipfile.ZIP_STORED).replace(b"abc", b"abd")}, "damaged"),
+        ({"hw.zip": zipped({JOB: "a"}, zipfile.ZIP_BZIP2)}, "Deflate"),
+        ({"hw.zip": zipped({f"../../{JOB}": "a"})}, "leads out"),
+        ({"hw.zip": zipped({f"{n}.txt": "" for n in range(2001)})}, "2,000 files"),
+        ({"hw.zip": zipped({"a/" * 40 + JOB: ""})}, "30 deep"),
+        ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": b""})})})}, "3 zips deep"),
+    ],
+)
+def test_a_problem_is_one_students_alone(read_folder, files, problem):
+    intake = read_folder({f"s1/{name}": file for name, file in files.items()} | {f"s2/{JOB}": "ok"})
+    assert problem in intake.students[0].problems[INDEX]
+    assert jobs(intake) == {"s1": None, "s2": "ok"}
+
+
+def test_an_unrelated_damaged_file_is_only_listed(read_folder):
+    intake = read_folder({f"s1/{JOB}": "one", "s1/photos.zip": "no zip"})
+    assert jobs(intake) == {"s1": "one"}
+    assert [entry.path for entry in intake.unmatched] == ["s1/photos.zip"]
+
+
+@pytest.mark.parametrize(("declared", "problem"), [(200 << 20, "100 MB"), (5, "damaged")])
+def test_a_zip_cannot_unpack_to_more_than_it_declares(read_folder, declared, problem):
+    archive = bytearray(zipped({JOB: bytes(1 << 20)}))
+    size_field = archive.rindex(b"PK\1\2") + 24
+    archive[size_field : size_field + 4] = declared.to_bytes(4, "little")
+    assert problem in read_folder({"s1.zip": bytes(archive)}).students[0].problems[INDEX]
+
+
+def test_a_huge_index_is_refused_unread(read_folder, monkeypatch):
+    monkeypatch.setattr(limits, "STUDENT_ZIP_INDEX_BYTES", 1000)
+    intake = read_folder({"s1.zip": zipped({f".git/{n}": "" for n in range(100)})})
+    assert "too many files" in intake.students[0].problems[INDEX]
+
+
+def test_links_are_never_followed(tmp_path):
+    link = zipfile.ZipInfo(JOB)
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    files = {f"s1/{JOB}": "one", f"s2/{JOB}": "import h", "s3.zip": zipped({link: f"../s1/{JOB}"})}
+    source = write(tmp_path / "class", files)
+    (source / "s1/other").symlink_to(source / "s2")
+    (source / "s2/h.py").symlink_to(source / "s1" / JOB)
+    one, two, three = read_path(source).students
+    assert contents(one.jobs[INDEX].job.parent) == {JOB: b"one"}
+    assert "is a link" in two.problems[INDEX] and "is a link" in three.problems[INDEX]
+
+
+def test_utf8_names_without_the_flag(tmp_path):
+    archive = zipped({f"XXl/{JOB}": "one"}).replace(b"XXl", "él".encode())
+    assert jobs(read_path(write(tmp_path, {"c.zip": archive}) / "c.zip")) == {"él": "one"}
+
+
+@pytest.mark.parametrize(
+    ("files", "given", "message"),
+    [
+        ({}, "gone", "no such file"),
+        ({"c.zip": "text"}, "c.zip", "damaged"),
+        ({f"c/{JOB}": ""}, "c", "no student's work"),
+        ({f"c/challenges/inverted_index/{JOB}": ""}, "c", "one student's work"),
+    ],
+)
+def test_a_source_that_is_no_class(tmp_path, files, given, message):
+    with pytest.raises(UserError, match=message):
+        read_path(write(tmp_path, files) / given)
+
+
+def test_scratch_may_not_lie_among_the_submissions(tmp_path):
+    with pytest.raises(UserError, match="among the submissions"):
+        read_class(write(tmp_path, {f"s1/{JOB}": ""}), [INDEX], tmp_path / "out")
+
+
+def test_randomly_damaged_zips_never_give_another_job(read_folder):
+    chance = random.Random(0)
+    files = {}
+    for number in range(300):
+        archive = bytearray(zipped({f"hw/{JOB}": "the job", "hw/é.txt": "data"}))
+        for _ in range(3):
+            archive[chance.randrange(len(archive))] = chance.randrange(256)
+        files[f"s{number}.zip"] = bytes(archive)
+    found = jobs(read_folder(files))
+    assert len(found) == 300 and set(found.values()) == {"the job", None}
+
+
+def test_memory_does_not_hold_the_files(tmp_path):
+    source = write(
+        tmp_path / "class", {f"s{n}.zip": zipped({JOB: "#" * 200_000}) for n in range(40)}
+    )
+    tracemalloc.start()
+    intake = read_path(source)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(intake.students) == 40 and peak < 4 << 20
