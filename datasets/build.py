@@ -113,7 +113,7 @@ def sample(rows_of: dict[str, int]) -> Iterator[str]:
     for phrase in rows_of:
         groups[letters_of(phrase)].append(phrase)
     for featured in FEATURED:
-        yield from groups.pop(letters_of(featured))
+        yield from groups.pop(letters_of(featured), [])
     room = dict(ROW_QUOTAS)
     # A hash shuffles the groups the same way on every Python, which `random` does not promise.
     for letters in sorted(groups, key=lambda letters: sha256(letters.encode())):
