@@ -14,6 +14,7 @@ from mrdojo.report.text import printable
 
 # Each command, in the order that --help lists them, and where it is defined.
 COMMANDS = {
+    "run": "run:run",
     "anagrams": "anagrams:anagrams",
     "lookup": "outputs:lookup",
     "plot": "outputs:plot",

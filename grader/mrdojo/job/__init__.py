@@ -1,4 +1,4 @@
-"""What a job imports. It travels to the workers, so it needs the standard library and mrjob alone."""
+"""What a job imports. It travels to the workers, so it needs only mrjob."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -20,6 +20,7 @@ from mrjob.job import MRJob
 from mrjob.protocol import StandardJSONProtocol
 
 from mrdojo.job.files import InputError, documents, file_blocks, input_files, line_blocks
+from mrdojo.job.ngrams import BadRow
 
 Pairs = Iterable[tuple[Any, Any]]
 
@@ -52,6 +53,9 @@ class LineJob(MRJob):
     def execute(self) -> None:
         try:
             super().execute()
+        except BadRow as error:
+            source = os.environ.get("mapreduce_map_input_file", "the input")  # noqa: SIM112
+            sys.exit(f"error: {source.removeprefix('file://')}: {error}")
         except InputError as error:
             sys.exit(f"error: {error}")
 

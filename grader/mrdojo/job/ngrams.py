@@ -14,6 +14,10 @@ _ONE_COUNT = re.compile(
 _YEARLY_COUNTS = re.compile(rf"{_NGRAM}((?:\t{_YEAR},{_COUNT},{_COUNT})+)\s*").fullmatch
 
 
+class BadRow(InputError):
+    """A line that is not an ngram row. Whoever reads the file adds its name."""
+
+
 def ngram_row(line: str) -> tuple[str, int]:
     """The ngram as written and its match count, from a 2009, 2012, 2020 or totals row.
 
@@ -26,7 +30,7 @@ def ngram_row(line: str) -> tuple[str, int]:
     if row := _YEARLY_COUNTS(line):
         return row[1], sum(map(int, row[2].split(",")[1::2]))
     shown = repr(line[:200]) + ("..." if len(line) > 200 else "")
-    raise InputError(
+    raise BadRow(
         f"{shown} is not an ngram row. Expected an ngram, a tab, and then either a count, or "
         "tab-separated year, matches and volumes (years run from 1000 to 2100)."
     )

@@ -1,0 +1,62 @@
+"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+
+import pytest
+from mrdojo.checks.inherited import Checks
+
+from mrdojo.catalog import prose
+from mrdojo.catalog.cases import Case
+
+
+def totals(*rows):
+    return Case.of(*(f"{ngram}\t{count}" for ngram, count in rows))
+
+
+class TestAnagramGroups(Checks):
+    def test_ties_and_reorderings(self, job):
+        """reorderings, ties and lone phrases follow the rules"""
+        job.check(totals(("b a", 5), ("a b", 5), ("ba", 5), ("ab", 5), ("c d", 1), ("d c", 2)))
+        job.check(totals(("on no", 3), ("noon", 10), ("no on", 2), ("No On", 2), ("no no", 9)))
+        job.check(totals(("ab ab ba", 2), ("ab ba ba", 1), ("ba ab ab", 1), ("x", 4), ("X", 4)))
+
+    def test_letters_and_layouts(self, job):
+        """letters of any script are kept, in rows of any layout"""
+        job.check(totals(("ÉTA", 1), ("te\u0301a", 2), ("téa", 2), ("a_b", 1), ("b_a", 1)))
+        job.check(totals(("कान", 3), ("नाक", 4), ("a1", 1), ("1a", 1), ("it's", 1), ("'tis", 1)))
+        rows = ["tea\t1900\t1\t7\t7", "", "eat\t1900,2,1\t1901,3,1", " ", "tea\t1950\t2\t1"]
+        job.check(Case.of(*rows))
+
+    @pytest.mark.scalable
+    def test_years_are_added_up(self, job):
+        """the years are added up before the shuffle"""
+        for rng in job.seeds():
+            phrases = [word[::way] for word in prose.vocabulary(rng, 3) for way in (1, -1)]
+            years = range(1000, 2100)
+            rows = [f"{p}\t{year}\t{rng.randint(100, 999)}\t9" for p in phrases for year in years]
+            job.check_shuffle(Case.of(*rows), 400 * 6 * job.SPLITS, "no-local-aggregation")
+
+    @pytest.mark.scalable
+    def test_other_rows_are_dropped(self, job):
+        """rows with other characters than letters are dropped before the shuffle"""
+        for rng in job.seeds():
+            word, *others = prose.vocabulary(rng, 3000)
+            ngrams = [
+                word,
+                word[::-1],
+                *(other + rng.choice(("_X", " 7", "'s")) for other in others),
+            ]
+            case = totals(*((ngram, 5) for ngram in ngrams))
+            job.check_shuffle(case, 400 * 2 * job.SPLITS, "late-filter")
+
+    def evenly_spread(self, rng):
+        return totals(*((word[::way], 5) for word in prose.vocabulary(rng, 400) for way in (1, -1)))
+
+
+def diagnose(job, case, expected, actual):
+    if {letters: group for letters, group in actual.items() if len(group) > 1} == expected:
+        return "lone-phrase"
+    if {letters: group for letters, group in expected.items() if letters.isalpha()} == actual:
+        return "marks-are-letters"
+    for group in actual.values():
+        if len({tuple(sorted(phrase.split())) for phrase, _ in group}) < len(dict(group)):
+            return "reorderings-kept"
+    return None

@@ -1,0 +1,52 @@
+"""The right answer in plain sequential Python, and inputs to try."""
+
+from collections import Counter, defaultdict
+from random import Random
+
+from mrdojo.catalog import prose
+from mrdojo.catalog.cases import Case, Records, dataset
+from mrdojo.catalog.datasets import speech_at
+from mrdojo.job import words
+
+
+def solve(case: Case) -> Records:
+    by_first_word = defaultdict(set)
+    for phrase in filter(None, map(words, case.side_lines("phrases"))):
+        by_first_word[phrase[0]].add(tuple(phrase))
+    postings = defaultdict(list)
+    for docno, line in case.documents():
+        spoken = tuple(words(line))
+        found = Counter(
+            " ".join(phrase)
+            for start, word in enumerate(spoken)
+            for phrase in by_first_word.get(word, ())
+            if spoken[start : start + len(phrase)] == phrase
+        )
+        for text, occurrences in found.items():
+            postings[text].append([docno, occurrences])
+    return dict(postings)
+
+
+def generate(rng: Random, lines: int) -> Case:
+    vocabulary = prose.vocabulary(rng, 6, awkward=lines > 2)
+    text = prose.lines(rng, vocabulary, lines)
+    phrases = [vocabulary[1], " ".join(vocabulary)]
+    for line_words in map(words, rng.choices(text, k=8)):
+        start = rng.randint(0, len(line_words) // 2)
+        phrases.append(" ".join(line_words[start : start + rng.randint(1, 4)]))
+    return Case.of(*text, phrases=list(dict.fromkeys(filter(None, phrases))))
+
+
+def real_data() -> Case:
+    return Case({"inaugural.txt": dataset("inaugural")}, {}, {"phrases": dataset("phrases")})
+
+
+def answers(found: Records) -> dict[str, str]:
+    total, phrase = max((sum(n for _, n in postings), p) for p, postings in found.items())
+    return {
+        'Who said "fear itself"?': str(speech_at(found["fear itself"][0][0])),
+        'Who was the first to say "god bless america"?': (
+            str(speech_at(found["god bless america"][0][0]))
+        ),
+        "Which phrase of the list occurs most often?": f"{phrase} ({total})",
+    }

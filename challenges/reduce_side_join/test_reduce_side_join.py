@@ -1,0 +1,50 @@
+"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+
+import re
+
+import pytest
+from mrdojo.checks.inherited import Checks
+
+from mrdojo.catalog import prose
+from mrdojo.catalog.cases import Case, text_of
+
+
+class TestReduceSideJoin(Checks):
+    def test_untidy_lists(self, job):
+        """a list may be untidy, and may come before or after the text"""
+        stop, text = "\ufeffthe\r\n\r\nOF, it’s\r\nthe\r\nunused", "The rain of\nit's the rain\n"
+        job.check(Case({"a.stop": stop, "b.txt": text}))
+        job.check(Case({"a.txt": text, "b.stop": stop}))
+
+    def test_which_files_are_lists(self, job):
+        """there may be several lists or none, and only the ending .stop makes one"""
+        job.check(Case({"a.stop": "a\nb\n", "bus.stop.txt": "a b c stop\n", "b.stop": "b\n"}))
+        job.check(Case({"nonstop": "a stop a\n", "more.txt": "a\n", "empty.stop": ""}))
+        job.check(Case.of("no list"))
+
+    @pytest.mark.scalable
+    def test_list_is_spread(self, job):
+        """no reducer is sent the whole list"""
+
+        def most_of_the_list(case, shuffle):
+            listed = set(case.files["list.stop"].split())
+            sent = (set(re.findall("[A-Z]{4,}", text.upper())) for text in shuffle.reducer_inputs())
+            return max((len(listed & found) for found in sent), default=0)
+
+        for rng in job.seeds():
+            vocabulary = prose.vocabulary(rng, 2100)
+            text = text_of(prose.plain_lines(rng, vocabulary[:200], 8, 50))
+            case = Case({"text.txt": text, "list.stop": text_of(vocabulary[100:]).upper()})
+            unit = "stop words sent to one reducer"
+            job.check_figure(
+                case, most_of_the_list, 1500, unit, "whole-list-in-one-task", reducers=4
+            )
+
+    @pytest.mark.scalable
+    def test_common_words_are_combined(self, job):
+        """a common word does not flood its reducer"""
+        for rng in job.seeds():
+            vocabulary = prose.vocabulary(rng, 5)
+            text = text_of(prose.plain_lines(rng, vocabulary, 4, 5000))
+            case = Case({"text.txt": text, "list.stop": text_of(vocabulary[:1])})
+            job.check_shuffle(case, 400 * (5 * job.SPLITS + 1), "no-local-aggregation")

@@ -1,0 +1,45 @@
+"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+
+from math import log
+
+import pytest
+from mrdojo.checks.comparing import same
+from mrdojo.checks.inherited import Checks
+
+from mrdojo.catalog import prose
+from mrdojo.catalog.cases import Case
+
+
+class TestTfIdf(Checks):
+    def test_n(self, job):
+        """N counts the lines that hold a word, repeated ones too"""
+        job.check(Case.of("a b", "", "...", "a b", "c", "1776 total n"))
+        job.check(Case.of("", "?"))
+
+    def test_weights(self, job):
+        """weights use tf and df, may be 0, and are in docno order"""
+        job.check(Case.of("a a a b", "a é", "a " + "long " * 20, "A b b"))
+        job.check(Case.of("alone"))
+
+    @pytest.mark.scalable
+    def test_one_record_for_each_posting(self, job):
+        """a line's repeats of a term are counted before the shuffle"""
+        for rng in job.seeds():
+            case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 4), 12, 4000))
+            job.check_shuffle(case, 1000 * 4 * 12, "no-local-aggregation")
+
+
+def diagnose(job, case, expected, actual):
+    def reweighed(weigh):
+        return {t: [[d, weigh(w, len(ps))] for d, w in ps] for t, ps in expected.items()}
+
+    if any(same(reweighed(lambda w, _, b=base: w / log(b)), actual) for base in (2, 10)):
+        return "wrong-logarithm"
+    n = len({docno for pairs in expected.values() for docno, _ in pairs})
+    lines = len(list(case.documents()))
+    # Where df is N, the weight is 0 and hides the tf.
+    with_blanks = reweighed(lambda w, df: w and w / log(n / df) * log(lines / df))
+    telling = [term for term, pairs in expected.items() if len(pairs) < n]
+    if lines > n and all(same(with_blanks[term], actual[term]) for term in telling):
+        return "wordless-lines-counted"
+    return None

@@ -1,0 +1,76 @@
+"""An input for a job: its files and its options."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+from mrdojo.catalog import datasets
+from mrdojo.engine.graded import Inputs
+from mrdojo.job.files import documents, file_blocks
+
+Records = dict[str, Any]
+
+
+def text_of(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def lines_of(text: str) -> list[str]:
+    return [line for _, line in documents([text.encode()], "")]
+
+
+def dataset(name: str) -> str:
+    """The text of a shipped data set."""
+    return b"".join(file_blocks(Path(datasets.path_of(name)))).decode()
+
+
+@dataclass
+class Case:
+    """Options are named without their dashes. True is a flag; a side file is given as its text."""
+
+    files: dict[str, str]
+    options: dict[str, str | int | bool] = field(default_factory=dict)
+    side_files: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, *lines: str, **options: str | int | bool | list[str]) -> Self:
+        """One input file of these lines. An option that is a list becomes a side file of lines."""
+        return cls({"input.txt": text_of(lines)}).with_options(**options)
+
+    def with_options(self, **options: str | int | bool | list[str]) -> Self:
+        named = {name.replace("_", "-"): value for name, value in options.items()}
+        plain = {name: value for name, value in named.items() if not isinstance(value, list)}
+        sides = {name: text_of(value) for name, value in named.items() if isinstance(value, list)}
+        return replace(self, options=self.options | plain, side_files=self.side_files | sides)
+
+    def documents(self) -> Iterator[tuple[int, str]]:
+        """Every (docno, line), as a LineJob's mapper gets them."""
+        return ((docno, line) for _, docno, line in self.documents_by_file())
+
+    def documents_by_file(self) -> Iterator[tuple[str, int, str]]:
+        first = 0
+        for name, text in self.files.items():
+            data = text.encode()
+            yield from ((name, docno, line) for docno, line in documents([data], name, first))
+            first += len(data)
+
+    def side_lines(self, option: str) -> list[str]:
+        return lines_of(self.side_files[option])
+
+    def inputs(self) -> Inputs:
+        # Side files lie in a subfolder, so that a job finds one by bare name only if it declares it.
+        sides = {option: f"given/{option}.txt" for option in self.side_files}
+        args = []
+        for name, value in (self.options | sides).items():
+            if value is not False:
+                args += [f"--{name}"] if value is True else [f"--{name}", str(value)]
+        return Inputs(
+            {name: text.encode() for name, text in self.files.items()},
+            args,
+            {sides[option]: text.encode() for option, text in self.side_files.items()},
+        )
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return *self.files.items(), None, *self.options.items(), None, *self.side_files.items()

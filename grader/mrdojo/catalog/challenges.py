@@ -1,0 +1,125 @@
+"""Challenges: folders of data that the grader finds and validates."""
+
+import importlib.util
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from mrdojo.catalog import CONTENT
+from mrdojo.errors import UserError
+from mrdojo.job.files import read_lines
+
+BUILT_IN = CONTENT / "challenges"
+MANIFEST = "challenge.toml"
+
+Text = Annotated[str, msgspec.Meta(min_length=1)]
+Points = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
+T = TypeVar("T")
+
+
+class Diagnosis(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    title: Text
+    hint: Text
+    mend: Text
+
+
+class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    title: Text
+    order: int
+    hints: Annotated[list[Text], msgspec.Meta(min_length=1)]
+    points: Points = 10
+    core: bool = False  # in the demo, and graded unless a course says otherwise
+    diagnoses: dict[str, Diagnosis] = {}
+
+
+@dataclass(frozen=True)
+class Challenge:
+    folder: Path
+    manifest: Manifest
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def id(self) -> str:
+        return self.name.replace("_", "-")
+
+    @property
+    def title(self) -> str:
+        return self.manifest.title
+
+    @property
+    def readme(self) -> Path:
+        return self.folder / "README.md"
+
+    @property
+    def starter(self) -> Path:
+        return self.folder / f"{self.name}.py"
+
+    @property
+    def tests(self) -> Path:
+        return self.folder / f"test_{self.name}.py"
+
+    @property
+    def solution(self) -> Path:
+        """The reference job. Students' copies of a private challenge have none."""
+        return self.folder.parent.parent / "solutions" / f"{self.name}.py"
+
+    def module(self, name: str) -> ModuleType:
+        """The challenge's model.py or plot.py."""
+        return _import(self.folder / f"{name}.py")
+
+
+def read_toml(path: Path, shape: type[T]) -> T:
+    try:
+        return msgspec.toml.decode("\n".join(read_lines(path)), type=shape)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def load(folder: Path) -> Challenge:
+    challenge = Challenge(folder.resolve(), read_toml(folder / MANIFEST, Manifest))
+    if not (challenge.name.isidentifier() and challenge.name.islower()):
+        raise UserError(f"{folder}: a challenge's folder is named in lower case with underscores")
+    for path in (challenge.readme, challenge.starter, challenge.tests, folder / "model.py"):
+        if not path.is_file():
+            raise UserError(f"{path}: missing from the challenge")
+    return challenge
+
+
+def find_all(extra_folders: Iterable[Path] = ()) -> list[Challenge]:
+    """The built-in challenges and those in the extra folders, which take their place by name."""
+    found = {
+        manifest.parent.name: manifest.parent
+        for folder in (BUILT_IN, *extra_folders)
+        for manifest in folder.glob(f"*/{MANIFEST}")
+    }
+    return sorted(map(load, found.values()), key=lambda c: (c.manifest.order, c.name))
+
+
+def find(id_or_name: str, among: Sequence[Challenge] | None = None) -> Challenge:
+    among = find_all() if among is None else among
+    name = Path(id_or_name).name.removesuffix(".py").lower().replace("-", "_")
+    for challenge in among:
+        if challenge.name == name:
+            return challenge
+    known = ", ".join(challenge.id for challenge in among)
+    raise UserError(f"there is no challenge {id_or_name!r}; choose from {known}")
+
+
+@cache
+def _import(path: Path) -> ModuleType:
+    name = f"mrdojo_{path.parent.name}_{path.stem}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if not (spec and spec.loader and path.is_file()):
+        raise UserError(f"{path}: missing from the challenge")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,59 @@
+"""The worked example, read from a challenge's README so that what students see is what is tested.
+
+It is a `mrdojo run` command in an `sh` block, a block headed `text NAME` for each file that the
+command names, and a block headed `text output`.
+"""
+
+import json
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from mrdojo.catalog.cases import Case, Records
+from mrdojo.errors import UserError
+
+_BLOCK = re.compile(r"^```(\w+) *(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+@dataclass
+class Example:
+    files: dict[str, str]
+    case: Case
+    output: Records
+
+
+def read_example(readme: Path) -> Example:
+    blocks = _BLOCK.findall(readme.read_text(encoding="utf-8-sig"))
+    files = {name: text for language, name, text in blocks if language == "text" and name}
+    commands = [text for _, _, text in blocks if text.startswith("mrdojo run ")]
+    if "output" not in files or not commands:
+        raise UserError(
+            f"{readme}: the example needs a block with a `mrdojo run` command, and one that "
+            "starts with ```text output"
+        )
+    try:
+        fields = (line.split("\t") for line in files.pop("output").splitlines())
+        output = {json.loads(key): json.loads(value) for key, value in fields}
+        return Example(files, _case(shlex.split(commands[0])[3:], files), output)
+    except (ValueError, TypeError):
+        cause = "each line of the example's output must be a JSON key, a tab and a JSON value"
+    except KeyError as name:
+        cause = f"the example's command names {name}, but no block holds that file"
+    raise UserError(f"{readme}: {cause}")
+
+
+def _case(args: list[str], files: dict[str, str]) -> Case:
+    case, option = Case({}), ""
+    for arg in args:
+        if arg.startswith("--"):
+            option = arg[2:]
+            case.options[option] = True
+        elif not option:
+            case.files[arg] = files[arg]
+        elif arg in files:
+            del case.options[option]
+            case.side_files[option] = files[arg]
+        else:
+            case.options[option] = arg
+    return case

@@ -1,0 +1,83 @@
+"""Keeps what a job prints, and the counters that mrjob reports through standard error."""
+
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from mrdojo.engine.messages import Outcome
+
+KEPT_BYTES = 4000
+MAX_COUNTERS = 1000
+
+
+class _Sink(io.RawIOBase):
+    def __init__(self, capture: "Capture") -> None:
+        self.capture = capture
+        self.kept = b""
+        self.total = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 2
+
+    def write(self, data: Any) -> int:
+        text = bytes(data)
+        if not (text.startswith(b"reporter:") and self.capture.report(text)):
+            self.kept += text[: KEPT_BYTES - len(self.kept)]
+            self.total += len(text)
+            if self.capture.limit is not None and self.total > self.capture.limit:
+                self.capture.on_flood()
+        return len(text)
+
+    def text(self) -> str:
+        more = self.total - len(self.kept)
+        return self.kept.decode(errors="replace") + (f"\n... and {more:,} more bytes" * (more > 0))
+
+
+class Capture:
+    def __init__(self, limit: int | None, on_flood: Callable[[], None]) -> None:
+        self.limit = limit
+        self.on_flood = on_flood
+        self.counters: dict[bytes, int] = {}
+        self.stdout, self.stderr = _Sink(self), _Sink(self)
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        originals = sys.stdin, sys.stdout, sys.stderr
+        streams = [
+            io.TextIOWrapper(io.BufferedWriter(sink), "utf-8", "backslashreplace", newline="\n")
+            for sink in (self.stdout, self.stderr)
+        ]
+        streams[1].reconfigure(line_buffering=True)
+        sys.stdin, sys.stdout, sys.stderr = io.TextIOWrapper(io.BytesIO(), "utf-8"), *streams
+        try:
+            yield
+        finally:
+            sys.stdin, sys.stdout, sys.stderr = originals
+            for stream in streams:
+                with suppress(ValueError):  # The job may have closed it.
+                    stream.flush()
+
+    def report(self, line: bytes) -> bool:
+        """Take a line of Hadoop Streaming's reporter protocol, if that is what it is."""
+        name, _, amount = line.rpartition(b",")
+        try:
+            if name in self.counters:
+                self.counters[name] += int(amount)
+            elif not name.startswith(b"reporter:counter:"):
+                return line.startswith(b"reporter:status:")
+            elif len(self.counters) < MAX_COUNTERS:
+                self.counters[name] = int(amount)
+        except ValueError:
+            return False
+        return True
+
+    def copy_to(self, outcome: Outcome) -> None:
+        outcome.stdout, outcome.stderr = self.stdout.text(), self.stderr.text()
+        for name, amount in self.counters.items():
+            group, _, counter = name.decode(errors="replace").split(":", 2)[2].partition(",")
+            outcome.counters.setdefault(group, {})[counter] = amount

@@ -1,0 +1,43 @@
+"""Limits a graded job's imports to the standard library, mrjob, mrdojo.job and the allowed ones."""
+
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+
+# The last two are mrjob's own stand-ins for modules that have left the standard library.
+ALWAYS_ALLOWED = ("mrjob", "distutils", "pipes")
+
+# Modules that the engine still uses, out of the job's reach by name.
+_hidden: list[ModuleType] = []
+
+
+class _AllowedPackages:
+    def __init__(self, names: Sequence[str], paths: list[str]) -> None:
+        self.names, self.paths = names, paths
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, self.paths) if name in self.names else None
+
+
+def restrict_imports(standard_paths: list[str], allowed: Sequence[str]) -> list[Path]:
+    """Apply the rule to this process. Returns the files and folders of the allowed packages."""
+    finder = _AllowedPackages([*ALWAYS_ALLOWED, *allowed], sys.path[:])
+    visible = {*sys.stdlib_module_names, *finder.names, "__main__"}
+    for name in list(sys.modules):
+        for_jobs = name == "mrdojo" or f"{name}.".startswith("mrdojo.job.")
+        if name.partition(".")[0] not in visible and not for_jobs:
+            _hidden.append(sys.modules.pop(name))
+    package = sys.modules["mrdojo"]
+    package.__path__ = []
+    vars(package).pop("engine", None)
+    sys.path[:] = standard_paths
+    built_in = [item for item in sys.meta_path if isinstance(item, type)]
+    sys.meta_path[:] = [*built_in, finder]
+
+    places: list[Path] = []
+    for spec in filter(None, map(finder.find_spec, finder.names)):
+        for place in map(Path, spec.submodule_search_locations or [spec.origin or ""]):
+            places += [place, place.with_name(f"{spec.name}.libs")]
+    return places

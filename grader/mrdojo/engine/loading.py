@@ -1,0 +1,141 @@
+"""Starts a job afresh, the way a cluster does: by running its script as the main program."""
+
+import builtins
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from mrjob.job import MRJob
+
+from mrdojo.engine.messages import FailureKind, Program
+
+_LAUNCHERS = ("run", "execute", "run_job", "make_runner")
+
+
+class Refusal(Exception):
+    """A failure that needs no traceback."""
+
+    def __init__(self, kind: FailureKind, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class _Launched(BaseException):
+    """Stops the script at the point where it would start the job."""
+
+
+class Loader:
+    """Makes jobs that share no module or class with each other."""
+
+    # Filled only by the probe that asks whether a job would pass if its tasks did share them.
+    _shared: dict[str, type] = {}
+
+    def __init__(self, program: Program, shared_state: bool = False) -> None:
+        self.program = program
+        self.script = os.path.abspath(program.script)
+        self.shared_state = shared_state
+        self.has_main = True
+        self.folders = tuple({os.path.dirname(self.script) + os.sep, os.getcwd() + os.sep})
+        self._modules_before = set(sys.modules)
+
+    def owns(self, filename: str) -> bool:
+        """Whether this is the job's own code, and not a library's that happens to lie near it."""
+        inside = filename == self.program.script or filename.startswith(self.folders)
+        return inside and "site-packages" not in filename and not filename.startswith(_KIT)
+
+    @contextmanager
+    def job(self, *extra_args: str) -> Iterator[Any]:
+        """A new job. Nested ones, such as a mapper's combiner, get their own modules too."""
+        args = [*self.program.args, *extra_args]
+        outer_modules, outer_argv = self._remove_own_modules(), sys.argv
+        sys.argv = [self.program.script, *args]
+        try:
+            job_class = self._shared.get(self.program.script) if self.shared_state else None
+            job_class = job_class or self._run_script()
+            if self.shared_state:
+                self._shared[self.program.script] = job_class
+            yield _instantiate(job_class, args)
+        finally:
+            self._remove_own_modules()
+            sys.modules.update(outer_modules)
+            sys.argv = outer_argv
+
+    def _remove_own_modules(self) -> dict[str, ModuleType]:
+        own = ["__main__"] + [
+            name
+            for name in sys.modules.keys() - self._modules_before
+            if any(map(self.owns, _locations(sys.modules[name])))
+        ]
+        return {name: sys.modules.pop(name) for name in own if name in sys.modules}
+
+    def _run_script(self) -> type:
+        module = sys.modules["__main__"] = ModuleType("__main__")
+        vars(module).update(__file__=self.script, __builtins__=builtins)
+        with _launches_noted() as launched, suppress(_Launched):
+            exec(_compiled(Path(self.script).read_bytes(), self.program.script), vars(module))
+        if launched:
+            return launched[0]
+        self.has_main = False
+        return _only_job_class(module)
+
+
+_KIT = tuple(
+    str(Path(module.__file__ or "").parent) + os.sep
+    for module in (sys.modules["mrdojo"], sys.modules["mrjob"], os)
+)
+
+
+def _locations(module: ModuleType | None) -> list[str]:
+    spec = getattr(module, "__spec__", None)
+    return [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
+
+
+@lru_cache(maxsize=1)
+def _compiled(source: bytes, filename: str) -> CodeType:
+    return compile(source, filename, "exec", dont_inherit=True)
+
+
+@contextmanager
+def _launches_noted() -> Iterator[list[type]]:
+    launched: list[type] = []
+
+    def note(job: Any) -> None:
+        launched.append(job if isinstance(job, type) else type(job))
+        raise _Launched
+
+    originals = {name: vars(MRJob)[name] for name in _LAUNCHERS}
+    for name in _LAUNCHERS:
+        setattr(MRJob, name, classmethod(note) if name == "run" else note)
+    try:
+        yield launched
+    finally:
+        for name, original in originals.items():
+            setattr(MRJob, name, original)
+
+
+def _only_job_class(module: ModuleType) -> type:
+    defined = {
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, MRJob) and value.__module__ == "__main__"
+    }
+    leaves = defined - {base for job_class in defined for base in job_class.__mro__[1:]}
+    if len(leaves) == 1:
+        return leaves.pop()
+    if not leaves:
+        raise Refusal("no-job", "The file has no job class: a subclass of LineJob or MRJob.")
+    names = ", ".join(sorted(job_class.__name__ for job_class in leaves))
+    raise Refusal("no-job", f"The file has several job classes ({names}) and runs none of them.")
+
+
+def _instantiate(job_class: type, args: list[str]) -> Any:
+    # With no arguments mrjob reads sys.argv, as on a cluster, so any __init__ that works there does.
+    try:
+        return job_class()
+    except SystemExit as stop:
+        raise Refusal("usage", f"The job stopped while reading its options {args}.") from stop

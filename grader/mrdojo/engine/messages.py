@@ -1,0 +1,211 @@
+"""What an executor and a worker say to each other: plain data, checked on arrival.
+
+Encoded records are held as `str` with one character for each byte (Latin-1), because Python sorts,
+joins and parses those faster than `bytes`.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mrdojo.engine.schedule import Schedule
+
+Stage = Literal["start-up", "mapper", "combiner", "reducer"]
+FailureKind = Literal[
+    "exception",  # the job's code raised
+    "syntax",
+    "no-job",
+    "usage",  # the job's argument parser refused
+    "input",  # the input is at fault, not the job
+    "encoding",  # a yielded record does not fit the protocol
+    "unsupported",
+    "exit",
+    "timeout",
+    "printing",
+    "memory",
+    "limit",  # disk or output size
+]
+
+
+@dataclass
+class Program:
+    """A job's code and arguments, and what its tasks find in their working folder."""
+
+    script: str
+    args: list[str]
+    files: dict[str, bytes] = field(default_factory=dict)
+    links: dict[str, str] = field(default_factory=dict)
+    archives: dict[str, str] = field(default_factory=dict)  # folder name: the file to unpack
+    import_paths: list[str] = field(default_factory=list)
+    env: dict[str, str] = field(default_factory=dict)
+    cwd: str = ""  # empty for a new folder
+
+
+@dataclass(frozen=True)
+class KeyRules:
+    """Where Hadoop Streaming finds the key in a line, and how it partitions and sorts by it."""
+
+    separator: str = "\t"
+    key_fields: int = 1
+    reducer_separator: str = "\t"
+    field_separator: str = "\t"
+    partition_options: str = ""
+    comparator_options: str = ""
+
+
+@dataclass
+class Step:
+    has_mapper: bool
+    has_combiner: bool
+    has_reducer: bool
+    reads_whole_files: bool  # mapper_raw
+    json_shuffle: bool  # standard JSON records under the default key rules
+    keys: KeyRules
+    pinned_reducers: int | None
+    jobconf: dict[str, str]
+    returning: list[Stage]  # the stages whose function is not a generator
+
+
+@dataclass
+class Plan:
+    """A job's description of itself. The three dicts map a name in the task's folder to a path."""
+
+    steps: list[Step]
+    wants_docnos: bool
+    has_main: bool
+    inputs: list[str]
+    task_args: list[str]
+    files: dict[str, str]
+    archives: dict[str, str]
+    py_files: dict[str, str]
+    env: dict[str, str]
+
+
+@dataclass
+class Piece:
+    """Some bytes: held here, or in part of a file."""
+
+    data: bytes = b""
+    path: str = ""
+    start: int = 0
+    length: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.length if self.path else len(self.data)
+
+    def read(self) -> bytes:
+        if not self.path:
+            return self.data
+        with open(self.path, "rb") as stream:
+            stream.seek(self.start)
+            return stream.read(self.length)
+
+
+@dataclass
+class Split:
+    """Whole lines of one input file."""
+
+    piece: Piece
+    name: str
+    position: int = 0  # in its own file
+    docno: int = 0  # of its first line
+
+
+@dataclass
+class Block:
+    """Sorted, distinct keys with their values, on their way to one reducer."""
+
+    piece: Piece
+    partition: int
+    first_key: str
+    key_count: int
+
+
+@dataclass(frozen=True)
+class Probes:
+    """Ways to watch a job, or to bend the rules to find out why it fails."""
+
+    events: bool = False
+    count_reads_of: str = ""  # a file name
+    caught_errors: bool = False
+    values_as_lists: bool = False
+    shared_state: bool = False
+
+
+@dataclass
+class Task:
+    """A map task has a split; a reduce task has blocks, in the order of the map tasks."""
+
+    step_number: int
+    step: Step
+    number: int
+    reducers: int
+    schedule: Schedule
+    split: Split | None = None
+    blocks: list[Block] = field(default_factory=list)
+    output_path: str = ""  # empty to send the output back in the reply
+    block_bytes: int = 1 << 18
+    probes: Probes = Probes()
+
+
+@dataclass
+class Request:
+    """Run a task or, without one, make the plan."""
+
+    program: Program
+    task: Task | None = None
+    print_limit: int | None = None
+
+
+@dataclass
+class Failure:
+    kind: FailureKind
+    message: str
+    error_type: str = ""
+    traceback: str = ""
+    stage: Stage = "start-up"
+    step_number: int = 0
+    place: str = ""  # the file and byte of the input line
+    record: str = ""  # the input line, or the reducer's key
+
+
+@dataclass
+class Event:
+    """A record going into or out of one of the job's functions, as JSON text."""
+
+    stage: Stage
+    kind: Literal["start", "in", "out", "end"]
+    key: str = ""
+    value: str = ""
+
+
+@dataclass
+class Outcome:
+    plan: Plan | None = None
+    failure: Failure | None = None
+    output: Piece = field(default_factory=Piece)
+    blocks: list[Block] = field(default_factory=list)
+    records_in: int = 0
+    records_mapped: int = 0  # before combining
+    records_out: int = 0
+    bytes_out: int = 0
+    counters: dict[str, dict[str, int]] = field(default_factory=dict)
+    stdout: str = ""
+    stderr: str = ""
+    events: list[Event] = field(default_factory=list)
+    file_reads: int = 0
+    caught_error: str = ""
+    unflushed: str = ""  # an attribute that a mapper without mapper_final filled
+    progress: float | None = None  # set in the interim reports of a task that is still running
+    reusable: bool = False
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a graded job may use."""
+
+    memory_mb: int = 1024
+    disk_mb: int = 64
+    output_mb: int = 128
+    allowed_imports: tuple[str, ...] = ()
+    confined: bool = True

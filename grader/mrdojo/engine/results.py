@@ -1,0 +1,80 @@
+"""What a run leaves: its output, its figures, or its failure."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from mrdojo.engine.messages import Failure, Outcome, Piece, Split, Step
+
+
+@dataclass
+class StepRun:
+    step: Step
+    splits: list[Split] = field(default_factory=list)
+    maps: list[Outcome] = field(default_factory=list)
+    reduces: list[Outcome] = field(default_factory=list)
+
+    @property
+    def tasks(self) -> list[Outcome]:
+        return self.maps + self.reduces
+
+    @property
+    def last_tasks(self) -> list[Outcome]:
+        return self.reduces if self.step.has_reducer else self.maps
+
+    def counters(self) -> dict[str, Counter[str]]:
+        totals: dict[str, Counter[str]] = defaultdict(Counter)
+        for task in self.tasks:
+            for group, counters in task.counters.items():
+                totals[group].update(counters)
+        return totals
+
+    def figures(self) -> dict[str, int]:
+        """Record and byte counts along the step, as its tasks reported them."""
+        shuffling = self.maps if self.step.has_reducer else []
+        return {
+            "input records": sum(task.records_in for task in self.maps),
+            "mapped records": sum(task.records_mapped for task in self.maps),
+            "shuffled records": sum(task.records_out for task in shuffling),
+            "shuffled bytes": sum(task.bytes_out for task in shuffling),
+            "output records": sum(task.records_out for task in self.last_tasks),
+            "output bytes": sum(task.bytes_out for task in self.last_tasks),
+        }
+
+
+@dataclass
+class Run:
+    steps: list[StepRun] = field(default_factory=list)
+    failure: Failure | None = None
+    start_up: Outcome = field(default_factory=Outcome)
+    cpu_seconds: float = 0
+
+    @property
+    def tasks(self) -> list[Outcome]:
+        return [task for step in self.steps for task in step.tasks]
+
+    @property
+    def output(self) -> list[Piece]:
+        return [] if self.failure else [task.output for task in self.steps[-1].last_tasks]
+
+    def printed(self, limit: int = 4000) -> str:
+        """The start of what the job printed."""
+        texts = (task.stdout + task.stderr for task in self.tasks or [self.start_up])
+        text = "\n".join(text.rstrip("\n") for text in texts if text)
+        return text if len(text) <= limit else text[:limit] + "\n... and more"
+
+
+def explain(failure: Failure) -> str:
+    """A failure as its job's author should read it."""
+    if failure.kind == "input":
+        return f"{failure.place}: {failure.message}" if failure.place else failure.message
+    if failure.kind in ("usage", "unsupported", "no-job", "syntax"):
+        return failure.message
+    lines = [failure.traceback, failure.message]
+    if failure.stage != "start-up":
+        where = f"In the {failure.stage} of step {failure.step_number + 1}"
+        if failure.place:
+            where += f", on this line ({failure.place}):\n  {failure.record}"
+        elif failure.record:
+            where += f", on the key {failure.record}"
+        lines.append(where)
+    return "\n".join(filter(None, lines))

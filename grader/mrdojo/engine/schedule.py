@@ -1,0 +1,34 @@
+"""The choices that a cluster makes for a job, none of which may change its answer."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Literal, Self
+
+ValueOrder = Literal["input", "reversed", "shuffled"]
+# partial: over some parts of a task's output. nested: that, then once more over everything.
+CombinerPasses = Literal["once", "skipped", "twice", "partial", "nested"]
+
+EACH_LINE = 0
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The defaults are the laptop's schedule, which the `correct` level uses."""
+
+    splits: int = 1  # map tasks for each input file, or EACH_LINE
+    reducers: int = 1  # unless the job pins its own number
+    order: ValueOrder = "input"
+    combiner: CombinerPasses = "once"
+    mixed_hashes: bool = False  # whether tasks alternate between two hash seeds
+    declared_files_only: bool = False
+    # A process for each task. Otherwise tasks share one, and only the job's modules start afresh.
+    isolated: bool = False
+    seed: int = 0  # decides the shuffles and the parts, and seeds `random` in each task
+
+    def differences(self) -> list[str]:
+        """The names of the choices that are not the laptop's."""
+        choices = (field for field in fields(self) if field.name != "seed")
+        return [field.name for field in choices if getattr(self, field.name) != field.default]
+
+    def without(self, *names: str) -> Self:
+        """This schedule with the named choices back at the laptop's."""
+        return replace(self, **{name: getattr(Schedule, name) for name in names})

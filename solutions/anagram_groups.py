@@ -1,0 +1,45 @@
+"""Phrases that are made of the same letters."""
+
+from unicodedata import category, normalize
+
+from mrjob.step import MRStep
+
+from mrdojo.job import LineJob, ngram_row
+
+
+def is_letters(text):
+    # isalpha is quick, but refuses the combining marks that many scripts need.
+    return text.isalpha() or all(category(character)[0] in "LM" for character in text)
+
+
+class AnagramGroups(LineJob):
+    def steps(self):
+        return [
+            MRStep(mapper=self.read_row, combiner=self.add_up, reducer=self.key_by_letters),
+            MRStep(reducer=self.make_group),
+        ]
+
+    def read_row(self, docno, line):
+        if line.strip():
+            ngram, matches = ngram_row(line)
+            phrase = normalize("NFC", ngram.lower())
+            if is_letters(phrase.replace(" ", "")):
+                yield phrase, matches
+
+    def add_up(self, phrase, counts):
+        yield phrase, sum(counts)
+
+    def key_by_letters(self, phrase, counts):
+        yield "".join(sorted(phrase.replace(" ", ""))), (phrase, sum(counts))
+
+    def make_group(self, letters, entries):
+        # Best first, ties settled, so the first phrase seen with given words is the one to keep.
+        best = {}
+        for phrase, count in sorted(entries, key=lambda entry: (-entry[1], entry[0])):
+            best.setdefault(tuple(sorted(phrase.split())), (phrase, count))
+        if len(best) > 1:
+            yield letters, list(best.values())
+
+
+if __name__ == "__main__":
+    AnagramGroups.run()
