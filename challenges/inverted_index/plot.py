@@ -7,9 +7,9 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from mrdojo.catalog.datasets import speech_at
 from mrdojo.explore import charts, shapes
 from mrdojo.explore.charts import View, counted, percent
-from mrdojo.explore.corpus import speech_at
 
 
 def draw(figure: Figure, records: dict[str, Any], view: View) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from mrdojo.catalog.datasets import speech_at, speeches
 from mrdojo.explore import charts, shapes
 from mrdojo.explore.charts import View, counted
-from mrdojo.explore.corpus import speech_at, speeches
 
 STRETCHES = 60
 SMALLEST_DOT, LARGEST_DOT = 10, 340

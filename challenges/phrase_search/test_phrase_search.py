@@ -1,10 +1,10 @@
 """The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
 
 import pytest
-from mrdojo.checks.inherited import Checks
 
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case
+from mrdojo.checks.inherited import Checks
 from mrdojo.job import words
 
 

@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from mrdojo.checks.inherited import Checks
 
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case, text_of
+from mrdojo.checks.inherited import Checks
 
 
 class TestReduceSideJoin(Checks):

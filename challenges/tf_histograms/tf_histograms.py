@@ -1,4 +1,4 @@
-"""For a few terms, how many lines have the term once, twice, and so on. The task is in README.md."""
+"""How many lines have a term once, twice, and so on. The task is in README.md."""
 
 from mrdojo.job import LineJob, words  # noqa: F401
 

@@ -3,11 +3,11 @@
 from math import log
 
 import pytest
-from mrdojo.checks.comparing import same
-from mrdojo.checks.inherited import Checks
 
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case
+from mrdojo.checks.comparing import same
+from mrdojo.checks.inherited import Checks
 
 
 class TestTfIdf(Checks):

@@ -1,7 +1,7 @@
 """Files that appear whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -34,3 +34,11 @@ def save(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft:
         draft.write_bytes(content)
+
+
+def create_missing(root: Path, files: Mapping[str, bytes]) -> int:
+    """Write those of the files that do not exist, and return how many that was."""
+    missing = {name: data for name, data in files.items() if not os.path.lexists(root / name)}
+    for name, content in missing.items():
+        save(root / name, content)
+    return len(missing)

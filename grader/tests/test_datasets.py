@@ -9,7 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from mrdojo.catalog import datasets
-from mrdojo.explore.corpus import Corpus, speech_at, speeches
+from mrdojo.catalog.datasets import speech_at, speeches
+from mrdojo.explore.corpus import Corpus
 from mrdojo.job import ngram_row, read_lines, words
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from functools import cache
 from typing import Any, Self
 
 from mrdojo.catalog import datasets
@@ -20,9 +20,10 @@ def lines_of(text: str) -> list[str]:
     return [line for _, line in documents([text.encode()], "")]
 
 
+@cache
 def dataset(name: str) -> str:
     """The text of a shipped data set."""
-    return b"".join(file_blocks(Path(datasets.path_of(name)))).decode()
+    return b"".join(file_blocks(datasets.path_of(name))).decode()
 
 
 @dataclass
@@ -59,7 +60,7 @@ class Case:
         return lines_of(self.side_files[option])
 
     def inputs(self) -> Inputs:
-        # Side files lie in a subfolder, so that a job finds one by bare name only if it declares it.
+        # In a subfolder, so that a job finds one by its bare name only if it declares it.
         sides = {option: f"given/{option}.txt" for option in self.side_files}
         args = []
         for name, value in (self.options | sides).items():

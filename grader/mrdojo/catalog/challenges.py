@@ -34,7 +34,7 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     order: int
     hints: Annotated[list[Text], msgspec.Meta(min_length=1)]
     points: Points = 10
-    core: bool = False  # in the demo, and graded unless a course says otherwise
+    demo: bool = False  # whether `mrdojo demo` shows it
     diagnoses: dict[str, Diagnosis] = {}
 
 

@@ -1,1 +1,119 @@
-"""The pytest plugin."""
+"""The pytest plugin. pytest loads it in every project, so it imports the rest only when needed."""
+
+from collections.abc import Generator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from mrdojo.catalog import CONTENT
+
+if TYPE_CHECKING:
+    from mrdojo.checks.fixture import Job
+    from mrdojo.checks.marking import Marking
+    from mrdojo.checks.results import Level
+
+LEVELS: "tuple[Level, ...]" = ("correct", "robust", "scalable")
+# The job that is being marked with the tests of each folder.
+MARKINGS: "pytest.StashKey[dict[Path, Marking]]" = pytest.StashKey()
+BENCH: "pytest.StashKey[Bench]" = pytest.StashKey()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--dojo-job", metavar="FILE", help="the job that a challenge's tests check")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for marker in (
+        "robust: a challenge's test at the robust level",
+        "scalable: a challenge's test at the scalable level",
+        "position(n): a challenge's test runs after those of its level with a lower n (default 0)",
+    ):
+        config.addinivalue_line("markers", marker)
+    config.stash[MARKINGS] = {}
+
+
+def level_of(item: pytest.Item) -> "Level":
+    return next((level for level in LEVELS[1:] if item.get_closest_marker(level)), "correct")
+
+
+@cache
+def _is_a_challenge(folder: Path) -> bool:
+    """A challenge's own folder, or a workspace's copy of a built-in one."""
+    homes = folder, CONTENT / "challenges" / folder.name
+    is_known = any((home / "challenge.toml").is_file() for home in homes)
+    return is_known and (folder / f"test_{folder.name}.py").is_file()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    def rank(item: pytest.Item) -> tuple[Path, int, int]:
+        position = item.get_closest_marker("position")
+        return item.path.parent, LEVELS.index(level_of(item)), position.args[0] if position else 0
+
+    places = [place for place, item in enumerate(items) if _is_a_challenge(item.path.parent)]
+    for place, item in zip(places, sorted((items[p] for p in places), key=rank), strict=True):
+        items[place] = item
+
+
+def _marking(item: pytest.Item) -> "Marking":
+    """The marking that `mrdojo check` has set up or, under plain pytest, a new one."""
+    config, folder = item.config, item.path.parent
+    markings = config.stash[MARKINGS]
+    if folder not in markings:
+        from mrdojo.checks.bench import Bench
+        from mrdojo.checks.marking import Marking
+        from mrdojo.checks.workspace import Workspace
+
+        workspace = Workspace.around(folder)
+        challenge = workspace.challenge_at(folder)
+        script = Path(config.getoption("dojo_job") or folder / f"{folder.name}.py").absolute()
+        if not script.is_file():
+            pytest.exit(f"{script}: no such job file", 2)
+        if BENCH not in config.stash:
+            config.stash[BENCH] = Bench(workspace.settings())
+            config.add_cleanup(config.stash[BENCH].close)
+        config.stash[BENCH].workers.reset()
+        points = workspace.course.points_for(challenge)
+        markings[folder] = Marking(config.stash[BENCH], challenge, script, points)
+    return markings[folder]
+
+
+@pytest.fixture
+def job(request: pytest.FixtureRequest) -> "Job":
+    """The job under test."""
+    return _marking(request.node).job
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    if _is_a_challenge(item.path.parent):
+        marking = _marking(item)
+        marking.begin(item)
+        if reason := marking.reason_to_skip(item):
+            pytest.skip(reason)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    marking = item.config.stash[MARKINGS].get(item.path.parent)
+    if marking and (call.when == "call" or (call.when == "setup" and call.excinfo)):
+        check = marking.record(item, call.excinfo.value if call.excinfo else None)
+        if check and call.excinfo and hasattr(call.excinfo.value, "finding"):
+            from mrdojo.report.text import printable
+
+            report.longrepr = printable(f"{check.message}\n\n{check.hint}".strip())
+    return report
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    for marking in config.stash[MARKINGS].values():
+        for check in marking.checks:
+            if check.figure:
+                terminalreporter.write_line(
+                    f"{marking.challenge.id}: {check.title}: {check.figure}"
+                )

@@ -14,10 +14,18 @@ from mrdojo.report.text import printable
 
 # Each command, in the order that --help lists them, and where it is defined.
 COMMANDS = {
+    "demo": "demo:demo",
+    "init": "workspace:init",
+    "list": "workspace:list_challenges",
+    "check": "checking:check",
+    "watch": "checking:watch",
+    "hint": "workspace:hint",
+    "solution": "workspace:solution",
+    "submit": "workspace:submit",
     "run": "run:run",
-    "anagrams": "anagrams:anagrams",
-    "lookup": "outputs:lookup",
     "plot": "outputs:plot",
+    "lookup": "outputs:lookup",
+    "anagrams": "anagrams:anagrams",
 }
 
 

@@ -134,7 +134,7 @@ def _only_job_class(module: ModuleType) -> type:
 
 
 def _instantiate(job_class: type, args: list[str]) -> Any:
-    # With no arguments mrjob reads sys.argv, as on a cluster, so any __init__ that works there does.
+    # With no arguments mrjob reads sys.argv, as on a cluster.
     try:
         return job_class()
     except SystemExit as stop:

@@ -130,6 +130,7 @@ class Probes:
     caught_errors: bool = False
     values_as_lists: bool = False
     shared_state: bool = False
+    keep_types: bool = False  # pickle between tasks, so that tuples and integer keys survive
 
 
 @dataclass
@@ -204,8 +205,8 @@ class Outcome:
 class Rules:
     """What a graded job may use."""
 
-    memory_mb: int = 1024
-    disk_mb: int = 64
-    output_mb: int = 128
-    allowed_imports: tuple[str, ...] = ()
-    confined: bool = True
+    memory_mb: int
+    disk_mb: int
+    output_mb: int
+    allowed_imports: tuple[str, ...]
+    confined: bool

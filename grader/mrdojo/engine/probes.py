@@ -83,7 +83,7 @@ def counting_reads(name: str, outcome: Outcome) -> Iterator[None]:
 
 @contextmanager
 def noting_caught_errors(loader: Loader, outcome: Outcome) -> Iterator[None]:
-    """Note the first exception that reaches the job's code. If the task ends well, it was caught."""
+    """Note the first exception in the job's code. If the task ends well, it was caught."""
 
     def in_frame(frame: FrameType, event: str, argument: Any) -> Any:
         if event == "exception" and not outcome.caught_error:

@@ -59,7 +59,7 @@ class Launch:
             raise UserError(f"{output}: the run reads this file, so the output cannot replace it")
 
     def program(self, plan: Plan, folder: Path) -> Program:
-        """What each task runs. Its side files are copies, so that no task can harm the originals."""
+        """What each task runs. Side files are copied, so that no task can harm the originals."""
         copies = {}
         for number, (name, path) in enumerate((plan.files | plan.archives | plan.py_files).items()):
             copy = folder / f"side-{number}-{Path(path).name}"

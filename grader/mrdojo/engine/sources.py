@@ -3,7 +3,7 @@
 import ast
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from mrdojo.errors import UserError
@@ -17,8 +17,8 @@ class JobTooLarge(UserError):
     pass
 
 
-def job_files(script: Path, leave_out: frozenset[str] = frozenset()) -> dict[str, bytes]:
-    """The script, and whatever beside it the code imports or names in a string, by relative path."""
+def job_files(script: Path, leave_out: Collection[str] = ()) -> dict[str, bytes]:
+    """The script, and whatever beside it the code imports or names, by relative path."""
     folder = script.parent
     found: dict[str, bytes] = {}
     unread, room = [script], MAX_BYTES

@@ -4,13 +4,14 @@ import os
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from operator import length_hint, mul
 from pathlib import Path
 from typing import Any
 
 from mrjob.job import MRJob
-from mrjob.protocol import TextValueProtocol
+from mrjob.protocol import PickleProtocol, TextValueProtocol
 
 from mrdojo.engine import blocks, codec, environment, probes
 from mrdojo.engine.blocks import Batch, Groups
@@ -18,7 +19,7 @@ from mrdojo.engine.codec import Pair
 from mrdojo.engine.loading import Loader
 from mrdojo.engine.messages import Failure, Outcome, Split, Stage, Task
 from mrdojo.engine.pieces import Spool, blocks_of
-from mrdojo.engine.wire import KeyGroups, wire_for
+from mrdojo.engine.wire import KeyGroups, LineWire, wire_for
 from mrdojo.job import files
 from mrdojo.job.linejob import NumberedLineProtocol
 
@@ -31,7 +32,7 @@ class TaskRun:
         self, task: Task, loader: Loader, outcome: Outcome, progress: Callable[[float], None]
     ) -> None:
         self.task, self.loader, self.outcome, self.progress = task, loader, outcome, progress
-        self.wire = wire_for(task.step)
+        self.wire = LineWire(task.step.keys) if task.probes.keep_types else wire_for(task.step)
         self.spool = Spool(task.output_path)
         seed = f"{task.schedule.seed} {task.step_number} {task.split is None} {task.number}"
         self.random = random.Random(seed)
@@ -62,8 +63,12 @@ class TaskRun:
             failure.place = probes.plain(f"{self.task.split.name}, byte {start}")
             failure.record = files.raw_lines(block, position)[index][:500].decode(errors="replace")
 
-    def _job(self, stage: Stage, *inputs: str) -> Any:
-        return self.loader.job(f"--step-num={self.task.step_number}", f"--{stage}", *inputs)
+    @contextmanager
+    def _job(self, stage: Stage, *inputs: str) -> Iterator[Any]:
+        with self.loader.job(f"--step-num={self.task.step_number}", f"--{stage}", *inputs) as job:
+            if self.task.probes.keep_types:
+                job.internal_protocol = PickleProtocol
+            yield job
 
     # Mapping
 
@@ -109,14 +114,14 @@ class TaskRun:
         """The mapper's input, a block at a time."""
         protocol = type(getattr(read, "__self__", None))
         for block, position in self._input_blocks(split):
-            lines: list[Any]
+            lines: Any
             if protocol is NumberedLineProtocol:
                 lines = files.text_lines(block, position, split.name)
             elif self.task.step_number:
                 lines = _step_lines(block)
             else:
                 lines = files.raw_lines(block, position)
-            unread = iter(lines)
+            unread: Iterator[Any] = iter(lines)
             self.outcome.records_in += len(lines)
             self.reading = block, position, len(lines), unread
             if protocol is NumberedLineProtocol:

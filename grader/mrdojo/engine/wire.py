@@ -25,7 +25,7 @@ _NOTHING = object()
 
 
 class LineWire:
-    """For any protocol and key rules. A value is a whole line, behind a mark so as not to be empty."""
+    """For any protocol and key rules. A value is a whole line behind a mark, so never empty."""
 
     def __init__(self, rules: KeyRules) -> None:
         self.rules = rules

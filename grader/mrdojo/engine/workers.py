@@ -155,7 +155,8 @@ class Workers:
         try:
             channel.send(process.requests, call.request)
             while True:
-                data = channel.receive(process.replies, allowance and allowance.output_bytes)
+                limit = allowance.output_bytes if allowance else None
+                data = channel.receive(process.replies, limit)
                 if allowance:
                     allowance.output_bytes -= len(data)
                 outcome = channel.OUTCOMES.decode(data)

@@ -1,37 +1,14 @@
-"""The text behind an output: its lines by docno, and its speeches if it is the inaugural corpus."""
+"""The text behind an output: its lines by docno, and whether it is the inaugural corpus."""
 
 import hashlib
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
-from itertools import islice, takewhile
-from typing import NamedTuple
+from functools import cached_property
+from itertools import takewhile
 
 from mrdojo.catalog import datasets
-from mrdojo.job import read_lines, words
+from mrdojo.job import words
 from mrdojo.job.files import documents, file_blocks, input_files
-
-
-class Speech(NamedTuple):
-    year: int
-    president: str
-    offset: int
-
-    def __str__(self) -> str:
-        return f"{self.president}, {self.year}"
-
-
-@cache
-def speeches() -> list[Speech]:
-    """The inaugural addresses, in order."""
-    rows = (line.split("\t") for line in islice(read_lines(datasets.path_of("speeches")), 1, None))
-    return [Speech(int(year), president, int(offset)) for year, president, offset in rows]
-
-
-def speech_at(docno: int) -> Speech:
-    """The address that holds this docno of the inaugural corpus."""
-    return speeches()[bisect_right(speeches(), docno, key=lambda speech: speech.offset) - 1]
 
 
 class Corpus:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from mrdojo.catalog.datasets import Speech, speech_at
 from mrdojo.errors import UserError
-from mrdojo.explore.corpus import Corpus, Speech, speech_at
+from mrdojo.explore.corpus import Corpus
 from mrdojo.explore.outputs import read_records
 from mrdojo.explore.shapes import COUNT, GROUP, HISTOGRAM, INDEX_ENTRY, WEIGHTS
 from mrdojo.job import tokens, words

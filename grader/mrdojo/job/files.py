@@ -20,10 +20,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message is for the user, and needs no traceback."""
 
 
-def input_files(names: Iterable[str | os.PathLike[str]]) -> list[Path]:
+def input_files(names: Iterable[str | Path]) -> list[Path]:
     """The files that these paths, folders and patterns stand for, in docno order."""
     files: list[Path] = []
-    for name in map(os.fspath, names):
+    for name in map(str, names):
         if os.path.isdir(name):
             visible = sorted(n for n in os.listdir(name) if not n.startswith((".", "_")))
             files += input_files(os.path.join(name, child) for child in visible)

@@ -1,0 +1,87 @@
+"""The optional course file: its challenges, points, limits and due date."""
+
+import math
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from mrdojo.catalog import challenges
+from mrdojo.catalog.challenges import Challenge, Points
+from mrdojo.errors import UserError
+
+FILE_NAME = "course.toml"
+FORMAT = 1
+
+Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
+
+
+class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    seconds: Annotated[float, msgspec.Meta(ge=0.2, le=3600)] = 5
+    memory_mb: Annotated[int, msgspec.Meta(ge=256, le=1 << 20)] = 1024
+    disk_mb: Annotated[int, msgspec.Meta(ge=8, le=1 << 20)] = 64
+    output_mb: Annotated[int, msgspec.Meta(ge=16, le=4096)] = 256
+
+
+class Late(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    due: datetime | None = None
+    percent: Percent = 0
+    percent_per_day: Percent = 0
+
+
+class CourseFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    format: Annotated[int, msgspec.Meta(ge=1, le=FORMAT)] = FORMAT
+    challenges: list[str] = []
+    points: dict[str, Points] = {}
+    private: list[str] = []
+    allow_imports: list[str] = []
+    limits: Limits = Limits()
+    late: Late = Late()
+
+
+@dataclass
+class Course:
+    file: CourseFile = CourseFile()
+    available: list[Challenge] = field(default_factory=challenges.find_all)
+
+    @property
+    def chosen(self) -> list[Challenge]:
+        """The challenges that the course names, or all if it names none."""
+        return self.find(self.file.challenges) or self.available
+
+    def find(self, names: list[str] | tuple[str, ...]) -> list[Challenge]:
+        found = (challenges.find(name, self.available) for name in names)
+        return list({challenge.id: challenge for challenge in found}.values())
+
+    def points_for(self, challenge: Challenge) -> float:
+        points = {self.find([name])[0].id: value for name, value in self.file.points.items()}
+        return points.get(challenge.id, challenge.manifest.points)
+
+    def late_penalty(self, flagged: bool, submitted_at: datetime | None) -> tuple[bool, float]:
+        """Whether work is late, and the percentage that it loses. A flag alone is one day."""
+        late = self.file.late
+        days = int(flagged)
+        if late.due and submitted_at:
+            days = max(0, math.ceil((submitted_at - late.due) / timedelta(days=1)))
+        return days > 0, min(100, late.percent + days * late.percent_per_day) if days else 0
+
+
+def read_course(path: Path | None, extra_folders: tuple[Path, ...] = ()) -> Course:
+    """The course in this file; with no file, the built-in challenges and the defaults."""
+    if path is None:
+        return Course(available=challenges.find_all(extra_folders))
+    file = challenges.read_toml(path, CourseFile)
+    folders = [path.parent / name for name in file.private]
+    for folder in folders:
+        if not folder.is_dir():
+            raise UserError(f"{path}: the folder of private challenges {folder} does not exist")
+    if file.late.due and not file.late.due.tzinfo:
+        raise UserError(f"{path}: `due` needs a time zone, as in 2027-03-01T23:59:00-05:00")
+    course = Course(file, challenges.find_all([*extra_folders, *folders]))
+    try:
+        course.find([*file.challenges, *file.points])
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+    return course

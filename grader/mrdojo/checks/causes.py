@@ -1,0 +1,38 @@
+"""The catalogue of causes, and the page of mistakes that is written from it."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from mrdojo.catalog.challenges import Challenge, Diagnosis, read_toml
+
+_INTRODUCTION = """\
+# Mistakes
+
+`mrdojo check` names the cause of a failure when the job's behaviour shows it: the one change of
+schedule that breaks the job, the one change of rules or input that mends it, or the shape of its
+answer. Otherwise it shows the evidence and names nothing. Each heading is the `diagnosis` of
+`check --json`. `solutions/mistakes/` has wrong jobs to try.
+"""
+
+
+@cache
+def shared_causes() -> dict[str, Diagnosis]:
+    return read_toml(Path(__file__).with_name("diagnoses.toml"), dict[str, Diagnosis])
+
+
+def causes_for(challenge: Challenge) -> dict[str, Diagnosis]:
+    return shared_causes() | challenge.manifest.diagnoses
+
+
+def mistakes_page(challenges: Iterable[Challenge]) -> str:
+    groups = {"In any challenge": shared_causes()}
+    groups |= {f"In {c.id}": c.manifest.diagnoses for c in challenges if c.manifest.diagnoses}
+    parts = [_INTRODUCTION]
+    for heading, causes in groups.items():
+        parts.append(f"## {heading}\n")
+        for name, cause in causes.items():
+            parts.append(
+                f"### {name}\n\n**{cause.title}.** {cause.hint}\n\nTo mend it: {cause.mend}\n"
+            )
+    return "\n".join(parts)

@@ -1,0 +1,76 @@
+"""The result of checking one job: the record behind the terminal, JSON and HTML reports."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mrdojo.catalog.cases import Case
+from mrdojo.engine.schedule import Schedule
+
+Level = Literal["correct", "robust", "scalable"]
+LEVEL_SHARES: dict[Level, float] = {"correct": 0.6, "robust": 0.2, "scalable": 0.2}
+
+Status = Literal["graded", "crashed", "timed-out", "missing", "grader-error"]
+
+
+@dataclass
+class Figure:
+    unit: str
+    value: float
+    budget: float
+    reference: float | None = None
+    stopped: bool = False  # the job was stopped here, so the true value is higher
+
+    def __str__(self) -> str:
+        def number(value: float) -> str:
+            return (
+                f"{value:,.0f}" if value >= 100 else f"{value:.2g}" if value % 1 else f"{value:g}"
+            )
+
+        reference = "" if self.reference is None else f"; reference {number(self.reference)}"
+        own = "over " * self.stopped + number(self.value)
+        return f"{own} {self.unit} (budget {number(self.budget)}{reference})"
+
+
+@dataclass
+class Counterexample:
+    case: Case
+    schedule: Schedule
+
+
+@dataclass
+class CheckResult:
+    name: str
+    title: str
+    level: Level
+    status: Literal["passed", "failed", "skipped"]
+    message: str = ""
+    diagnosis: str | None = None
+    diagnosis_title: str = ""
+    hint: str = ""
+    echo: bool = False  # an earlier failure is the one to look at
+    figure: Figure | None = None
+    counterexample: Counterexample | None = None
+
+
+@dataclass
+class ChallengeResult:
+    challenge: str
+    score: float
+    max_score: float
+    status: Status = "graded"
+    levels: dict[Level, float] = field(default_factory=dict)
+    checks: list[CheckResult] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def full_marks(self) -> bool:
+        return self.status == "graded" and self.score == self.max_score
+
+    @property
+    def root_failures(self) -> list[CheckResult]:
+        return [check for check in self.checks if check.status == "failed" and not check.echo]
+
+    def status_of(self, level: Level) -> str:
+        """passed, failed or skipped, for a whole level."""
+        statuses = {check.status for check in self.checks if check.level == level}
+        return next((s for s in ("failed", "skipped", "passed") if s in statuses), "skipped")

@@ -1,0 +1,40 @@
+"""What to check, and under which conditions."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.catalog.course import Course
+from mrdojo.engine.confine import obstacle
+from mrdojo.engine.messages import Rules
+
+
+@dataclass(frozen=True)
+class Settings:
+    rules: Rules
+    seconds: float  # of processor time for one task on a small input
+    secret: str = ""  # the seed of the hidden inputs
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """One job to check."""
+
+    challenge: Challenge
+    tests: Path  # the folder of the tests to run, which is a copy in a student's workspace
+    job: Path
+    points: float
+    live: bool = False  # whether to report each check as it ends
+
+
+def settings_for(course: Course, confined: bool | None = None, secret: str = "") -> Settings:
+    """By default, jobs are confined wherever the system can do it."""
+    limits = course.file.limits
+    rules = Rules(
+        limits.memory_mb,
+        limits.disk_mb,
+        limits.output_mb,
+        tuple(course.file.allow_imports),
+        confined=obstacle() is None if confined is None else confined,
+    )
+    return Settings(rules, limits.seconds, secret)

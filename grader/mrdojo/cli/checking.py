@@ -1,0 +1,77 @@
+"""`mrdojo check` and `mrdojo watch`."""
+
+from pathlib import Path
+
+import click
+
+job_option = click.option(
+    "--job", type=click.Path(path_type=Path), help="Use this file in place of the workspace's."
+)
+
+
+def trace_command(challenge: str, job: Path | None = None) -> str:
+    import shlex
+
+    other_job = f" --job {shlex.quote(str(job))}" if job else ""
+    return f"mrdojo trace {challenge} --failure 1{other_job}"
+
+
+@click.command()
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@job_option
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+def check(ids: tuple[str, ...], job: Path | None, as_json: bool) -> None:
+    """Grade your jobs, and explain the first failure.
+
+    Exits with 0 for full marks, 1 for not yet, and 2 if it could not check.
+    """
+    from mrdojo.checks.service import check_all
+    from mrdojo.checks.workspace import Workspace
+    from mrdojo.report import verdict
+
+    workspace = Workspace.around(Path.cwd())
+    orders = workspace.orders(ids, job)
+    results = []
+    for result in check_all(orders, workspace.settings()):
+        results.append(result)
+        if not job:
+            workspace.note_result(result)
+        if not as_json:
+            command = trace_command(result.challenge, job)
+            click.echo(
+                verdict.as_text(result, command)
+                if len(orders) == 1
+                else verdict.in_brief(result, command)
+            )
+    if as_json:
+        click.echo(verdict.as_json(results))
+    if any(result.status in ("grader-error", "missing") for result in results):
+        raise SystemExit(2)
+    raise SystemExit(not all(result.full_marks for result in results))
+
+
+@click.command()
+def watch() -> None:
+    """Check a job each time you save it."""
+    from mrdojo.checks.results import CheckResult
+    from mrdojo.checks.watching import watched_results
+    from mrdojo.checks.workspace import Workspace
+    from mrdojo.report import verdict
+    from mrdojo.report.progress import what_next
+
+    def started(challenge: str) -> None:
+        click.clear()
+        click.echo(f"Checking {challenge}...\n")
+
+    def checked(check: CheckResult) -> None:
+        if check.status != "skipped":
+            click.echo(f"  {verdict.check_line(check)}")
+
+    workspace = Workspace.around(Path.cwd())
+    try:
+        for result in watched_results(workspace, started, checked):
+            click.echo("\n" + verdict.as_text(result, trace_command(result.challenge), listed=True))
+            click.echo(what_next(workspace, result))
+            click.echo("Watching for a save. Ctrl-C stops.")
+    except KeyboardInterrupt:
+        click.echo()

@@ -1,0 +1,87 @@
+"""The student's commands around `check`: init, list, hint, solution and submit."""
+
+from pathlib import Path
+
+import click
+
+course_option = click.option(
+    "--course", "course_file", type=click.Path(path_type=Path), help="A course file."
+)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
+@course_option
+def init(folder: Path, course_file: Path | None) -> None:
+    """Make a workspace with the tasks, starters and tests.
+
+    Run it again to get back missing files. It overwrites nothing.
+    """
+    import shlex
+
+    from mrdojo.catalog.course import read_course
+    from mrdojo.checks.handouts import make_workspace
+
+    written, kept = make_workspace(folder, read_course(course_file))
+    click.echo(f"Wrote {written} files" + (f", and left {kept} as they were." if kept else "."))
+    click.echo(
+        f"Read challenges/README.md there, then: cd {shlex.quote(str(folder))}; mrdojo watch"
+    )
+
+
+@click.command("list")
+def list_challenges() -> None:
+    """Show the challenges, and your progress at each level."""
+    from mrdojo.checks.workspace import Workspace
+    from mrdojo.report.progress import progress_table, what_next
+
+    workspace = Workspace.around(Path.cwd())
+    click.echo(f"{progress_table(workspace)}\n\n{what_next(workspace)}")
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+def hint(name: str) -> None:
+    """Give one more hint for a challenge."""
+    from textwrap import fill
+
+    from mrdojo.checks.workspace import Workspace
+
+    workspace = Workspace.around(Path.cwd())
+    [challenge] = workspace.course.find([name])
+    hints, total = workspace.take_hint(challenge), len(challenge.manifest.hints)
+    for number, text in enumerate(hints, 1):
+        click.secho(f"Hint {number} of {total}", bold=True)
+        click.echo(fill(text, 96, initial_indent="  ", subsequent_indent="  ") + "\n")
+    if len(hints) < total:
+        click.echo("Ask again for the next.")
+    elif challenge.solution.is_file():
+        click.echo(f"That is the last. `mrdojo solution {challenge.id}` shows the reference job.")
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+def solution(name: str) -> None:
+    """Print a challenge's reference solution."""
+    from mrdojo.checks.workspace import Workspace
+    from mrdojo.errors import UserError
+
+    [challenge] = Workspace.around(Path.cwd()).course.find([name])
+    if not challenge.solution.is_file():
+        raise UserError(f"the solution to {challenge.id} is not public")
+    click.echo(challenge.solution.read_text(encoding="utf-8"), nl=False)
+
+
+@click.command()
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: submission.zip.")
+def submit(output: Path | None) -> None:
+    """Make the zip to hand in."""
+    from mrdojo.checks.handouts import make_submission
+    from mrdojo.checks.workspace import Workspace
+
+    workspace = Workspace.around(Path.cwd())
+    archive = output or workspace.root / "submission.zip"
+    included = make_submission(workspace, archive)
+    click.echo(f"Wrote {archive} with {', '.join(challenge.id for challenge in included)}.")
+    if left_out := [c.id for c in workspace.course.chosen if c not in included]:
+        click.echo(f"Not begun, and so left out: {', '.join(left_out)}.")

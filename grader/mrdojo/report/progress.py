@@ -1,0 +1,38 @@
+"""A workspace's progress as terminal text."""
+
+from typing import TYPE_CHECKING
+
+from click import style
+
+from mrdojo.checks.workspace import Workspace
+from mrdojo.report.text import mark, printable
+
+if TYPE_CHECKING:
+    from mrdojo.checks.results import ChallengeResult
+
+
+def progress_table(workspace: Workspace) -> str:
+    lines = [style(f"{'challenge':<18} correct  robust  scalable  {'score':>7}", bold=True)]
+    for challenge in workspace.course.chosen:
+        progress = workspace.progress(challenge)
+        correct, robust, scalable = map(mark, progress.levels.values() or ["skipped"] * 3)
+        score = f"{progress.score:g}/{progress.max_score:g}" if progress.levels else ""
+        is_stale = progress.levels and progress.job_digest != workspace.digest(challenge)
+        remark = printable(challenge.title) + " (changed since its last check)" * bool(is_stale)
+        lines.append(
+            f"{challenge.id:<18}    {correct}       {robust}        {scalable}      "
+            f"{score:>7}  {remark}"
+        )
+    return "\n".join(lines)
+
+
+def what_next(workspace: Workspace, result: "ChallengeResult | None" = None) -> str:
+    if result and not result.full_marks:
+        return f"Stuck? mrdojo hint {result.challenge}"
+    challenge = workspace.next_challenge()
+    if not challenge:
+        return "Every challenge has full marks. `mrdojo submit` makes the zip to hand in."
+    task = workspace.job_of(challenge).with_name("README.md")
+    if not task.is_file():
+        return "To begin, make a workspace: mrdojo init dojo"
+    return f"Next: {challenge.id}. Read {printable(str(task.relative_to(workspace.root)))}"

@@ -1,0 +1,59 @@
+"""A check's result as terminal text or JSON."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from textwrap import fill, indent
+
+from click import style
+
+from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, CheckResult
+from mrdojo.report.text import mark, printable
+
+
+def as_json(results: Iterable[ChallengeResult]) -> str:
+    return json.dumps([asdict(result) for result in results], indent=2)
+
+
+def headline(result: ChallengeResult) -> str:
+    if result.status in ("grader-error", "missing"):
+        return f"{style(result.challenge, bold=True)}  not checked"
+    levels = "  ".join(f"{mark(result.status_of(level))} {level}" for level in LEVEL_SHARES)
+    score = f"{result.score:g}/{result.max_score:g}"
+    return f"{style(f'{result.challenge:<17}', bold=True)} {score:>7}   {levels}"
+
+
+def as_text(result: ChallengeResult, trace_command: str = "", listed: bool = False) -> str:
+    """The mark, each check unless they have been `listed` already, and the first root failure."""
+    parts = [headline(result)]
+    lines = [check_line(check) for check in result.checks if check.status != "skipped"]
+    if lines and not listed:
+        parts.append(indent("\n".join(lines), "  "))
+    parts += [_failure(check, trace_command) for check in result.root_failures[:1]]
+    parts += [indent(printable(note), "  ") for note in result.notes]
+    return "\n\n".join(parts) + "\n"
+
+
+def in_brief(result: ChallengeResult, trace_command: str = "") -> str:
+    """One line for a job that is finished or not begun; otherwise its failure too."""
+    if result.full_marks:
+        return headline(result)
+    if any(check.diagnosis == "not-written" for check in result.checks):
+        return f"{headline(result)}   not written yet"
+    return as_text(result, trace_command, listed=True)
+
+
+def check_line(check: CheckResult) -> str:
+    line = f"{mark(check.status)} {check.level:<8}  {printable(check.title)}"
+    return line + (f"\n{'':12}{style(str(check.figure), dim=True)}" if check.figure else "")
+
+
+def _failure(check: CheckResult, trace_command: str) -> str:
+    advice = [fill(printable(check.hint), 96)] if check.hint else []
+    if check.counterexample and trace_command:
+        advice.append(f"See it happen:  {printable(trace_command)}")
+    if check.diagnosis and check.diagnosis != "not-written":
+        advice.append(f"More:           docs/mistakes.md#{check.diagnosis}")
+    title = style(f"✗ {check.level}: {printable(check.title)}", fg="red", bold=True)
+    body = [printable(check.message), "\n".join(advice)]
+    return "\n\n".join([title, *(indent(text, "  ") for text in body if text)])
