@@ -25,7 +25,7 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     output_mb: Annotated[int, msgspec.Meta(ge=16, le=4096)] = 256
 
 
-class Late(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Late(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     due: datetime | None = None
     percent: Percent = 0
     percent_per_day: Percent = 0
@@ -68,10 +68,14 @@ class Course:
         return days > 0, min(100, late.percent + days * late.percent_per_day) if days else 0
 
 
-def read_course(path: Path | None, extra_folders: tuple[Path, ...] = ()) -> Course:
-    """The course in this file; with no file, the built-in challenges and the defaults."""
-    if path is None:
-        return Course(available=challenges.find_all(extra_folders))
+def course_here(path: Path | None, folder: Path = Path()) -> Course:
+    """The course in this file, or else the folder's: its course file and its own challenges."""
+    if path or (folder / FILE_NAME).is_file():
+        return read_course(path or folder / FILE_NAME)
+    return Course(available=challenges.find_all([folder / "challenges"]))
+
+
+def read_course(path: Path) -> Course:
     file = challenges.read_toml(path, CourseFile)
     folders = [path.parent / name for name in file.private]
     for folder in folders:
@@ -79,7 +83,7 @@ def read_course(path: Path | None, extra_folders: tuple[Path, ...] = ()) -> Cour
             raise UserError(f"{path}: the folder of private challenges {folder} does not exist")
     if file.late.due and not file.late.due.tzinfo:
         raise UserError(f"{path}: `due` needs a time zone, as in 2027-03-01T23:59:00-05:00")
-    course = Course(file, challenges.find_all([*extra_folders, *folders]))
+    course = Course(file, challenges.find_all([path.parent / "challenges", *folders]))
     try:
         course.find([*file.challenges, *file.points])
     except UserError as error:

@@ -44,35 +44,31 @@ def make_workspace(root: Path, course: Course) -> tuple[int, int]:
     for path in map(datasets.path_of, datasets.manifest()):
         files[f"data/{path.name}"] = path.read_bytes()
     if course.file != CourseFile():
-        files[FILE_NAME] = _for_students(course.file).encode()
+        files[FILE_NAME] = course_file_for(course, course.chosen)
     for challenge in course.chosen:
-        files |= {f"challenges/{challenge.name}/{n}": data for n, data in _handout(challenge)}
+        files |= {f"challenges/{challenge.name}/{n}": data for n, data in handout(challenge)}
     written = create_missing(root, files)
     return written, len(files) - written
 
 
-def _for_students(file: CourseFile) -> str:
-    """The settings that `check` needs to agree with `grade`. JSON's values are TOML's too."""
-
-    def rows(table: dict[str, object]) -> str:
-        encode = msgspec.json.encode
-        return "".join(f'"{key}" = {encode(value).decode()}\n' for key, value in table.items())
-
-    top = {
-        "format": file.format,
-        "challenges": file.challenges,
-        "allow_imports": file.allow_imports,
-    }
-    limits = msgspec.structs.asdict(file.limits)
-    return f"{rows(top)}\n[points]\n{rows(dict(file.points))}\n[limits]\n{rows(limits)}"
+def course_file_for(course: Course, chosen: list[Challenge]) -> bytes:
+    """The course's settings for these challenges, in a folder that has its own copies of them."""
+    points = {challenge.id: course.points_for(challenge) for challenge in chosen}
+    file = msgspec.structs.replace(course.file, challenges=list(points), points=points, private=[])
+    return msgspec.toml.encode(file)
 
 
-def _handout(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
+def handout(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
+    """The files of a challenge that a student gets."""
     paths = [challenge.readme, challenge.starter, challenge.tests]
     if challenge.folder.parent != BUILT_IN:
         # The kit does not know this challenge, so the workspace needs all that checks it.
         paths = [path for path in challenge.folder.iterdir() if path.is_file()]
     yield from ((path.name, path.read_bytes()) for path in paths)
+    yield from inputs_named_in_task(challenge)
+
+
+def inputs_named_in_task(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
     task, real = challenge.readme.read_text(encoding="utf-8"), challenge.module("model").real_data()
     named = {name: text for name, text in real.files.items() if f"`{name}`" in task}
     for name, text in (read_example(challenge.readme).files | named).items():

@@ -10,6 +10,7 @@ import pytest
 from mrdojo.catalog import CONTENT
 
 if TYPE_CHECKING:
+    from mrdojo.checks.bench import Bench
     from mrdojo.checks.fixture import Job
     from mrdojo.checks.marking import Marking
     from mrdojo.checks.results import Level
@@ -62,7 +63,7 @@ def _marking(item: pytest.Item) -> "Marking":
     config, folder = item.config, item.path.parent
     markings = config.stash[MARKINGS]
     if folder not in markings:
-        from mrdojo.checks.bench import Bench
+        from mrdojo.checks import bench
         from mrdojo.checks.marking import Marking
         from mrdojo.checks.workspace import Workspace
 
@@ -72,7 +73,7 @@ def _marking(item: pytest.Item) -> "Marking":
         if not script.is_file():
             pytest.exit(f"{script}: no such job file", 2)
         if BENCH not in config.stash:
-            config.stash[BENCH] = Bench(workspace.settings())
+            config.stash[BENCH] = bench.Bench(workspace.settings())
             config.add_cleanup(config.stash[BENCH].close)
         config.stash[BENCH].workers.reset()
         points = workspace.course.points_for(challenge)

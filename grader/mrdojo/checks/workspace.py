@@ -11,7 +11,7 @@ import msgspec
 
 from mrdojo.catalog import challenges
 from mrdojo.catalog.challenges import MANIFEST, Challenge
-from mrdojo.catalog.course import FILE_NAME, Course, read_course
+from mrdojo.catalog.course import FILE_NAME, Course, course_here
 from mrdojo.errors import UserError
 from mrdojo.saving import save
 
@@ -50,8 +50,7 @@ class Workspace:
 
     @cached_property
     def course(self) -> Course:
-        path = self.root / FILE_NAME
-        return read_course(path if path.is_file() else None, (self.root / "challenges",))
+        return course_here(None, self.root)
 
     def settings(self) -> "Settings":
         from mrdojo.checks.settings import settings_for

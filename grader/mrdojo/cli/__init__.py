@@ -26,6 +26,11 @@ COMMANDS = {
     "plot": "outputs:plot",
     "lookup": "outputs:lookup",
     "anagrams": "anagrams:anagrams",
+    "grade": "classroom:grade",
+    "sample-class": "classroom:sample_class",
+    "new": "classroom:new",
+    "selfcheck": "classroom:selfcheck",
+    "export": "classroom:export",
 }
 
 

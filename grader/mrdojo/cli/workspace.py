@@ -5,8 +5,15 @@ from pathlib import Path
 import click
 
 course_option = click.option(
-    "--course", "course_file", type=click.Path(path_type=Path), help="A course file."
+    "--course",
+    "course_file",
+    type=click.Path(path_type=Path),
+    help="Default: ./course.toml, if any.",
 )
+
+
+def say_written(written: int, kept: int) -> None:
+    click.echo(f"Wrote {written} files" + (f", and left {kept} as they were." if kept else "."))
 
 
 @click.command()
@@ -19,11 +26,10 @@ def init(folder: Path, course_file: Path | None) -> None:
     """
     import shlex
 
-    from mrdojo.catalog.course import read_course
+    from mrdojo.catalog.course import course_here
     from mrdojo.checks.handouts import make_workspace
 
-    written, kept = make_workspace(folder, read_course(course_file))
-    click.echo(f"Wrote {written} files" + (f", and left {kept} as they were." if kept else "."))
+    say_written(*make_workspace(folder, course_here(course_file)))
     click.echo(
         f"Read challenges/README.md there, then: cd {shlex.quote(str(folder))}; mrdojo watch"
     )

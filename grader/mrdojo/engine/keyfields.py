@@ -11,7 +11,7 @@ _OPTION = re.compile(
     r"\s*-(?:(?P<all>[nr]+)|k\s*(?P<field>[1-9]\d*)(?:\.(?P<char>[1-9]\d*))?(?P<flags>[nr]*)"
     r"(?:,(?P<end_field>[1-9]\d*)(?:\.(?P<end_char>\d+))?(?P<end_flags>[nr]*))?)\s*"
 )
-# Unlike sort(1), Hadoop skips no blanks: " 12" counts as 0.
+# Unlike sort(1), Hadoop skips no blanks: " 12" counts as 0, and sorts by its first character.
 _NUMBER = re.compile(r"-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)")
 _MIRROR = {code: 255 - code for code in range(256)}
 
@@ -34,12 +34,13 @@ class Span(NamedTuple):
             text = rest[: len(text) - len(chosen[-1]) + self.end_char]
         return text[self.char - 1 :]
 
-    def rank(self, key: str, separator: str) -> Decimal | str:
+    def rank(self, key: str, separator: str) -> tuple[Decimal, int] | str:
         text = self.of(key, separator)
         if "n" in self.flags:
             digits = _NUMBER.match(text)
             number = Decimal(digits[0] if digits else 0)
-            return number.copy_negate() if "r" in self.flags else number
+            first = ord(text[0]) if text and not digits else 0
+            return (number.copy_negate(), -first) if "r" in self.flags else (number, first)
         # The terminator puts a prefix after the longer text.
         return text.translate(_MIRROR) + "\u0100" if "r" in self.flags else text
 

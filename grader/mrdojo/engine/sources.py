@@ -2,8 +2,10 @@
 
 import ast
 import os
+import sys
 import warnings
 from collections.abc import Collection, Iterator
+from itertools import islice
 from pathlib import Path
 
 from mrdojo.errors import UserError
@@ -21,25 +23,36 @@ def job_files(script: Path, leave_out: Collection[str] = ()) -> dict[str, bytes]
     """The script, and whatever beside it the code imports or names, by relative path."""
     folder = script.parent
     found: dict[str, bytes] = {}
-    unread, room = [script], MAX_BYTES
-    while unread:
-        path = unread.pop()
-        name = path.relative_to(folder).as_posix()
-        if name in found or (name in leave_out and path != script):
-            continue
-        size = path.stat().st_size
-        is_code = path == script or path.suffix == ".py"
-        if size > room or len(found) == MAX_FILES or (is_code and size > MAX_CODE_BYTES):
-            raise JobTooLarge(
-                f"{name}: a job and the files that it names are limited to {MAX_FILES} files, "
-                f"{MAX_BYTES >> 20} MB in all, and {MAX_CODE_BYTES >> 20} MB for a file of code"
-            )
-        room -= size
-        found[name] = path.read_bytes()
-        if is_code:
-            for mention in sorted(set(_mentions(found[name]))):
-                unread += _files_named(folder, mention)
+    imported, named = [[script]], list[list[Path]]()
+    while imported or named:
+        required = bool(imported)
+        paths = {path.relative_to(folder).as_posix(): path for path in (imported or named).pop()}
+        new = {
+            n: p for n, p in paths.items() if n not in found and (n not in leave_out or not found)
+        }
+        if not _fits(list(new.values()), found):
+            if required:
+                raise JobTooLarge(
+                    f"{min(new)}: a job with its helpers is limited to {MAX_FILES} files and "
+                    f"{MAX_BYTES >> 20} MB, and a file of code to {MAX_CODE_BYTES >> 20} MB"
+                )
+            continue  # A string such as "data" may be the name of a large folder by chance.
+        for name, path in new.items():
+            found[name] = path.read_bytes()
+            is_code = path == script or path.suffix == ".py"
+            for mention, is_import in sorted(set(_mentions(found[name]))) if is_code else ():
+                if files := _files_named(folder, mention, is_import):
+                    (imported if is_import else named).append(files)
     return found
+
+
+def _fits(paths: list[Path], found: dict[str, bytes]) -> bool:
+    sizes = {path: path.stat().st_size for path in paths}
+    return (
+        len(found) + len(paths) <= MAX_FILES
+        and sum(map(len, found.values())) + sum(sizes.values()) <= MAX_BYTES
+        and all(size <= MAX_CODE_BYTES for path, size in sizes.items() if path.suffix == ".py")
+    )
 
 
 def parsed(source: bytes | str) -> ast.Module | None:
@@ -51,25 +64,32 @@ def parsed(source: bytes | str) -> ast.Module | None:
         return None
 
 
-def _mentions(source: bytes) -> Iterator[str]:
+def _mentions(source: bytes) -> Iterator[tuple[str, bool]]:
+    """Each name that might be a file's, and whether it is imported."""
     tree = parsed(source)
     for node in ast.walk(tree) if tree else ():
         if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
+            yield from ((alias.name.partition(".")[0], True) for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module.partition(".")[0]
+            yield node.module.partition(".")[0], True
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield node.value.partition("#")[0].removeprefix("./").rstrip("/")
+            yield node.value.partition("#")[0].removeprefix("./").rstrip("/"), False
 
 
-def _files_named(folder: Path, mention: str) -> Iterator[Path]:
+def _files_named(folder: Path, mention: str, is_import: bool) -> list[Path]:
     parts = mention.split("/")
     if not mention.isprintable() or any(p[:1] in ("", ".") or ":" in p or "\\" in p for p in parts):
-        return
-    for path in (folder / mention, folder / f"{mention}.py"):
-        if os.path.isfile(path):
-            yield path
-        elif os.path.isdir(path):
-            for parent, subfolders, names in os.walk(path):
-                subfolders[:] = [name for name in subfolders if not name.startswith((".", "__py"))]
-                yield from filter(os.path.isfile, (Path(parent, name) for name in names))
+        return []
+    path = folder / mention
+    files = [folder / f"{mention}.py", *([] if is_import else [path])]
+    # Python prefers an installed package to a folder of the same name without an __init__.py.
+    is_installed = is_import and mention in (*sys.stdlib_module_names, "mrjob", "mrdojo")
+    if os.path.isdir(path) and not is_installed:
+        files += islice(_files_under(path), MAX_FILES + 1)
+    return [file for file in files if os.path.isfile(file)]
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "__py")))
+        yield from (Path(parent, name) for name in sorted(names))

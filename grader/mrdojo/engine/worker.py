@@ -27,7 +27,6 @@ from mrdojo.engine.messages import Failure, Outcome, Rules
 from mrdojo.engine.mrjob_setup import adjust_mrjob
 from mrdojo.engine.scratch import remove_tree
 from mrdojo.engine.serving import Serving
-from mrdojo.job.linejob import LineJob
 
 # Imported once here, so that no task has to.
 _COMMON_IMPORTS = ("dataclasses", "heapq", "string", "encodings.utf_8_sig")
@@ -81,7 +80,8 @@ def _silence(*descriptors: int) -> None:
 def _shared_state_reader() -> Callable[[], list[Any]]:
     """A look at where, outside its own modules, a job could leave something for the next task."""
     namespaces = [vars(module) for module in sys.modules.values() if module]
-    watched = [vars(owner) for owner in (builtins, MRJob, LineJob, mrdojo.job)]
+    exported = (getattr(mrdojo.job, name) for name in mrdojo.job.__all__)
+    watched = [vars(owner) for owner in (builtins, MRJob, mrdojo.job, *exported)]
     return lambda: [
         sum(map(len, namespaces)),
         [list(map(id, namespace.values())) for namespace in watched],

@@ -31,7 +31,7 @@ DEFAULT_VIEW = View()
 def figure_for(challenge: Challenge, records: Records, view: View = DEFAULT_VIEW) -> Figure:
     """The picture of these records, given as a mapping or as (key, value) pairs."""
     by_key = _by_key(records)
-    with _house_style():
+    with house_style():
         figure = Figure()
         challenge.module("plot").draw(figure, by_key, view)
     return figure
@@ -46,13 +46,13 @@ def save_plot(
         raise UserError(f"{path}: a picture's name must end in .png, .svg or .pdf")
     figure = figure_for(challenge, records, view)
     picture = io.BytesIO()
-    with _house_style():
+    with house_style():
         figure.savefig(picture, format=kind, metadata=FORMATS[kind])
     save(path, picture.getvalue())
 
 
 @contextmanager
-def _house_style() -> Iterator[None]:
+def house_style() -> Iterator[None]:
     with matplotlib.style.context(["default", style()]), warnings.catch_warnings():
         # A letter that no font has is drawn as a box, which says as much as a warning for each.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")

@@ -61,6 +61,7 @@ class LineJob(MRJob):
 
     def make_runner(self) -> Any:
         self._staging = TemporaryDirectory(prefix="mrdojo-")
+        self._numbered: tuple[list[str], str] | None = None
         runner = super().make_runner()
         # The numbered input must last as long as the runner, which may outlive the job.
         runner.staging = self._staging
@@ -114,7 +115,9 @@ class LineJob(MRJob):
         if self.options.runner not in (None, "inline"):
             kwargs["py_files"] = [*(kwargs.get("py_files") or []), _zip_this_package(staging)]
         if not (kwargs["steps"] and kwargs["steps"][0].get("input_manifest")):
-            kwargs["input_paths"], table = self._write_numbered_inputs(staging)
+            # mrjob asks for these arguments twice, and standard input can be read only once.
+            self._numbered = self._numbered or self._write_numbered_inputs(staging)
+            kwargs["input_paths"], table = self._numbered
             kwargs["extra_args"] += ["--docno-table", {"type": "file", "path": table, "name": None}]
         return kwargs
 

@@ -1,6 +1,8 @@
 """Progress and counters, on standard error."""
 
+import math
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -9,10 +11,18 @@ from mrdojo.report.text import printable
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, float], None]]:
-    """A function of (label, share done). It draws only on a terminal."""
+def progress_bar(log_every: float = math.inf) -> Iterator[Callable[[str, float], None]]:
+    """A function of (label, share done). Off a terminal, it logs a line every so many seconds."""
     if not sys.stderr.isatty():
-        yield lambda label, share: None
+        logged_at = time.monotonic()
+
+        def log(label: str, share: float) -> None:
+            nonlocal logged_at
+            if time.monotonic() > logged_at + log_every:
+                logged_at = time.monotonic()
+                print(label, file=sys.stderr)
+
+        yield log
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn

@@ -24,14 +24,18 @@ def headline(result: ChallengeResult) -> str:
 
 
 def as_text(result: ChallengeResult, trace_command: str = "", listed: bool = False) -> str:
-    """The mark, each check unless they have been `listed` already, and the first root failure."""
-    parts = [headline(result)]
+    return f"{headline(result)}\n\n{details(result, trace_command, listed)}".rstrip() + "\n"
+
+
+def details(result: ChallengeResult, trace_command: str = "", listed: bool = False) -> str:
+    """Each check unless they have been `listed` already, the first root failure, and the notes."""
+    parts = []
     lines = [check_line(check) for check in result.checks if check.status != "skipped"]
     if lines and not listed:
         parts.append(indent("\n".join(lines), "  "))
     parts += [_failure(check, trace_command) for check in result.root_failures[:1]]
     parts += [indent(printable(note), "  ") for note in result.notes]
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(parts)
 
 
 def in_brief(result: ChallengeResult, trace_command: str = "") -> str:

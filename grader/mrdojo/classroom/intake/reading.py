@@ -60,5 +60,6 @@ def _read(source: Path, names: JobNames, scratch: Path, opened: ExitStack) -> In
                 staging.add(upload)
             work = Work(sender, staging, names)
             intake.students.append(work.student(copies / str(number)))
-            intake.unmatched.extend(work.unmatched())
+            student = intake.students[-1].id
+            intake.unmatched.extend(replace(file, student=student) for file in work.unmatched())
     return intake

@@ -34,6 +34,7 @@ class Student:
 class Unmatched:
     path: str
     reason: str
+    student: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,48 @@
+"""What an assignment's test cells show and return."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from click import unstyle
+
+from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, Level
+from mrdojo.checks.service import check_all
+from mrdojo.checks.workspace import Workspace
+from mrdojo.classroom.nbgrader import KIT_FOLDER
+from mrdojo.engine.sources import job_files
+from mrdojo.errors import UserError
+from mrdojo.report import verdict
+
+
+def level_report(result: ChallengeResult, level: Level) -> str:
+    checks = [check for check in result.checks if check.level == level]
+    own = replace(result, checks=checks, notes=result.notes * (level == "correct"))
+    return (
+        unstyle(verdict.details(own)) or f"{level}: {checks[0].message if checks else 'no checks'}"
+    )
+
+
+def cell_points(points: float, level: Level, max_score: float, worth: float) -> float:
+    """A level's points on its cell's own scale, which the instructor may have changed."""
+    return min(worth, round(worth * points / round(max_score * LEVEL_SHARES[level], 4), 4))
+
+
+def points(challenge: str, level: Level) -> float:
+    """Check the job beside the notebook, in confined workers, and return this level's points."""
+    job = Path(challenge.replace("-", "_") + ".py").absolute()
+    if not job.is_file():
+        raise UserError(f"{job.name} is not there yet. Run the %%writefile cell above first.")
+    result = _checked(challenge, job, tuple(job_files(job).items()))
+    print(level_report(result, level))
+    if result.status == "grader-error":
+        raise UserError(" ".join(result.notes))
+    return result.levels[level]
+
+
+@lru_cache(maxsize=1)
+def _checked(challenge: str, job: Path, contents: object) -> ChallengeResult:
+    """The three cells share one check, for as long as the job's contents stay the same."""
+    workspace = Workspace(job.parent / KIT_FOLDER)
+    [result] = check_all(workspace.orders((challenge,), job), workspace.settings())
+    return result

@@ -1,0 +1,111 @@
+"""Writes an nbgrader course, with one assignment for each challenge."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from mrdojo.catalog.challenges import BUILT_IN, Challenge
+from mrdojo.catalog.course import FILE_NAME, Course
+from mrdojo.checks.handouts import course_file_for, handout, inputs_named_in_task
+from mrdojo.checks.results import LEVEL_SHARES
+from mrdojo.classroom.nbgrader import KIT_FOLDER
+from mrdojo.errors import UserError
+from mrdojo.saving import create_missing
+
+_MAIN_GUARD = re.compile(r"\n+if __name__ == .__main__.:\s+(\w+)\.run\(\)\s*\Z")
+_CONFIG = '''\
+"""Makes `nbgrader autograde` mark mrdojo's assignments without running any student cell."""
+
+from pathlib import Path
+
+c = get_config()  # noqa: F821
+c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+c.CourseDirectory.course_id = "mrdojo"
+c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
+c.Autograde.sanitize_preprocessors = ["mrdojo.classroom.nbgrader.autograde.MarkWithMrdojo"]
+c.Autograde.autograde_preprocessors = [
+    "nbgrader.preprocessors.SaveAutoGrades",
+    "nbgrader.preprocessors.AssignLatePenalties",
+    "nbgrader.preprocessors.CheckCellMetadata",
+]
+'''
+_HOW_TO = """\
+## Your job
+
+Write your job in the next cell, which saves it as `{file}` each time you run it. A helper module
+can go in another `%%writefile` cell. To try the job, run a `mrdojo run` command from above in a
+new cell, with `!` before it. The three cells below the job check it, one level each.
+"""
+
+
+def export_course(folder: Path, course: Course, challenges: list[Challenge]) -> tuple[int, int]:
+    """Write the files that are not there yet. Returns how many were written, and how many kept."""
+    config = folder / "nbgrader_config.py"
+    if config.exists() and b"MarkWithMrdojo" not in config.read_bytes():
+        raise UserError(f"{config}: belongs to another course; export into a new folder")
+    files = {config.name: _CONFIG.encode(), FILE_NAME: course_file_for(course, challenges)}
+    for challenge in challenges:
+        if not challenge.solution.is_file():
+            raise UserError(f"{challenge.solution}: missing, and the source notebook needs it")
+        source = f"source/{challenge.id}"
+        notebook = _notebook(challenge, course.points_for(challenge))
+        files[f"{source}/{challenge.name}.ipynb"] = nbformat.writes(notebook).encode()
+        files |= {f"{source}/{name}": data for name, data in inputs_named_in_task(challenge)}
+        files[f"{source}/{KIT_FOLDER}/{FILE_NAME}"] = course_file_for(course, [challenge])
+        if challenge.folder.parent != BUILT_IN:
+            files[f"solutions/{challenge.solution.name}"] = challenge.solution.read_bytes()
+            for name, data in handout(challenge):
+                files[f"challenges/{challenge.name}/{name}"] = data
+                files[f"{source}/{KIT_FOLDER}/challenges/{challenge.name}/{name}"] = data
+    written = create_missing(folder, files)
+    return written, len(files) - written
+
+
+def _notebook(challenge: Challenge, points: float) -> Any:
+    task = challenge.readme.read_text(encoding="utf-8")
+    task = task.replace(
+        "[common rules](../README.md)", "common rules, at the end of this notebook,"
+    )
+    rules = (BUILT_IN / "README.md").read_text(encoding="utf-8")
+    how_to = _HOW_TO.format(file=challenge.starter.name)
+    job = f"%%writefile {challenge.starter.name}\n{_with_solution(challenge)}"
+    cells = [
+        _cell(new_markdown_cell(task), "task"),
+        _cell(new_markdown_cell(how_to), "how-to"),
+        _cell(new_code_cell(job), "job", solution=True, locked=False),
+    ]
+    for level, share in LEVEL_SHARES.items():
+        test = (
+            "from mrdojo.classroom.nbgrader.cells import points\n\n"
+            f'points("{challenge.id}", "{level}")'
+        )
+        cells.append(_cell(new_code_cell(test), level, grade=True, points=round(points * share, 4)))
+    cells.append(_cell(new_markdown_cell(rules), "rules"))
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return new_notebook(cells=cells, metadata={"kernelspec": kernel})
+
+
+def _cell(cell: Any, name: str, **flags: object) -> Any:
+    cell.id = name
+    defaults = {"grade": False, "solution": False, "locked": True, "task": False}
+    cell.metadata["nbgrader"] = {"schema_version": 3, "grade_id": name, **defaults, **flags}
+    return cell
+
+
+def _with_solution(challenge: Challenge) -> str:
+    """The starter, with the solution between markers. Released, that leaves just the starter."""
+    bodies, classes = [], []
+    for path in (challenge.starter, challenge.solution):
+        code = path.read_text(encoding="utf-8")
+        if not (guard := _MAIN_GUARD.search(code)):
+            raise UserError(f"{path}: must end with a main guard that calls run() on its job class")
+        bodies.append(code[: guard.start()])
+        classes.append(guard[1])
+    alias = f"{classes[0]} = {classes[1]}\n" * (classes[0] != classes[1])
+    return (
+        f"{bodies[0]}\n\n    ### BEGIN SOLUTION\n{bodies[1]}\n{alias}    ### END SOLUTION\n\n\n"
+        f'if __name__ == "__main__":\n    {classes[0]}.run()'
+    )

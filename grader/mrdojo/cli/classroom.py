@@ -1,0 +1,130 @@
+"""The instructor's commands."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mrdojo.cli.workspace import course_option, say_written
+
+if TYPE_CHECKING:
+    from mrdojo.catalog.course import Course
+
+path = click.Path(path_type=Path)
+folder = click.Path(path_type=Path, file_okay=False)
+challenge_option = click.option(
+    "--challenge", "names", metavar="ID", multiple=True, help="Only this one; may be repeated."
+)
+
+
+@click.command()
+@click.argument("submissions", type=path)
+@click.option("--out", type=folder, required=True, help="The folder for the results.")
+@challenge_option
+@course_option
+@click.option("--sheet", type=path, help="A Canvas or Moodle grade sheet to fill in.")
+@click.option("--column", help="The sheet's column for these marks.")
+@click.option("--gradebook", type=path, help="An nbgrader gradebook.db to write the marks to.")
+@click.option("--unconfined", is_flag=True, help="Run students' code with all of your rights.")
+def grade(
+    submissions: Path,
+    out: Path,
+    names: tuple[str, ...],
+    course_file: Path | None,
+    sheet: Path | None,
+    column: str | None,
+    gradebook: Path | None,
+    unconfined: bool,
+) -> None:
+    """Grade a class from a folder or zip of submissions.
+
+    Run it again to resume, or to grade only what has changed. Exits with 1 if the grader failed
+    on a job.
+    """
+    from mrdojo.catalog.course import course_here
+    from mrdojo.classroom.assignment import Assignment
+    from mrdojo.classroom.summary import summary
+    from mrdojo.report.running import progress_bar
+
+    course = course_here(course_file)
+    assignment = Assignment(
+        submissions, out, course, names, sheet, column, gradebook, confined=not unconfined
+    )
+    with progress_bar(log_every=15) as progress:
+        results, notes = assignment.grade(progress)
+    click.echo(summary(assignment, results, notes))
+    raise SystemExit(any(grade.status == "grader-error" for grade in results.all_grades))
+
+
+@click.command("sample-class")
+@click.argument("out", metavar="DIR", type=folder)
+@click.option("--students", type=click.IntRange(1, 5000), default=12, show_default=True)
+@challenge_option
+def sample_class(out: Path, students: int, names: tuple[str, ...]) -> None:
+    """Make up a Canvas download and gradebook to try `grade` on."""
+    from mrdojo.catalog.course import Course
+    from mrdojo.classroom.sample import write_sample_class
+
+    course = Course()
+    challenges = course.find(names) or [c for c in course.available if c.manifest.demo]
+    write_sample_class(out, students, challenges)
+    download, sheet = out / "submissions.zip", out / "gradebook.csv"
+    click.echo(f"Now try: mrdojo grade {download} --sheet {sheet} --out {out / 'results'}")
+
+
+@click.command()
+@click.argument("new_id", metavar="ID")
+def new(new_id: str) -> None:
+    """Start a private challenge in this folder, and self-check it."""
+    from mrdojo.catalog.course import course_here
+    from mrdojo.classroom.scaffolding import scaffold
+
+    for name in scaffold(new_id, Path.cwd()):
+        click.echo(f"Wrote {name}")
+    click.echo(f"It works as it is. Make it your own, then run: mrdojo selfcheck {new_id}\n")
+    _selfcheck(course_here(None), (new_id,))
+
+
+@click.command()
+@click.argument("names", metavar="[ID]...", nargs=-1)
+@course_option
+def selfcheck(names: tuple[str, ...], course_file: Path | None) -> None:
+    """Check that a challenge's text, tests and solution agree."""
+    from mrdojo.catalog.course import course_here
+
+    _selfcheck(course_here(course_file), names)
+
+
+def _selfcheck(course: "Course", names: tuple[str, ...]) -> None:
+    from textwrap import indent
+
+    from mrdojo.classroom.selfcheck import selfcheck
+    from mrdojo.report.text import mark
+
+    sound = True
+    for challenge, faults in selfcheck(course.find(names) or course.chosen, course):
+        click.echo(f"{mark('failed' if faults else 'passed')} {challenge.id}")
+        for fault in faults:
+            click.echo(indent(fault, "    "))
+        sound = sound and not faults
+    raise SystemExit(not sound)
+
+
+@click.group()
+def export() -> None:
+    """Write the challenges as a course for another tool."""
+
+
+@export.command("nbgrader")
+@click.argument("out", metavar="DIR", type=folder)
+@challenge_option
+@course_option
+def export_nbgrader(out: Path, names: tuple[str, ...], course_file: Path | None) -> None:
+    """Write an nbgrader course with one assignment for each challenge. Overwrites nothing."""
+    from mrdojo.catalog.course import course_here
+    from mrdojo.classroom.nbgrader.export import export_course
+
+    course = course_here(course_file)
+    challenges = course.find(names) or course.chosen
+    say_written(*export_course(out, course, challenges))
+    click.echo(f"Next, in {out}: nbgrader generate_assignment {challenges[0].id}")

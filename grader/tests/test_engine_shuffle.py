@@ -1,0 +1,84 @@
+"""Splitting, spilling and merging, with their limits set low enough to be reached."""
+
+import json
+from collections import defaultdict
+from itertools import chain
+from unittest.mock import patch
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mrjob.protocol import StandardJSONProtocol
+
+from mrdojo.engine import blocks, codec, splitting, wire
+from mrdojo.engine.messages import KeyRules, Piece, Split
+
+quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
+values = st.recursive(
+    scalars,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner),
+    max_leaves=5,
+)
+keys = st.sampled_from(["", "a", "a b", "é", "\t", '"', 7, None, ["a", 1]])
+PROTOCOL = StandardJSONProtocol()
+
+
+@quick
+@given(st.lists(st.tuples(values, values), max_size=5))
+def test_bulk_json_is_the_protocols(pairs):
+    lines = list(codec.encoded(pairs, PROTOCOL.write))
+    assert [line.encode() for line in lines] == [PROTOCOL.write(*pair) for pair in pairs]
+    read = [PROTOCOL.read(line.encode()) for line in lines]
+    assert repr(list(codec.decoded(lines, PROTOCOL.read))) == repr(read)
+
+
+@quick
+@given(
+    tasks=st.lists(st.lists(st.tuples(keys, values), max_size=12), max_size=4),
+    layout=st.sampled_from([wire.JsonWire, wire.LineWire]),
+    limits=st.tuples(st.integers(1, 900), st.integers(1, 60), st.integers(1, 150)),
+    reducers=st.integers(1, 3),
+)
+def test_each_key_reaches_one_reducer_whole_and_in_order(tasks, layout, limits, reducers):
+    spill_bytes, block_bytes, merge_bytes = limits
+    rules, sent, received = KeyRules(), [], []
+    with (
+        patch.object(wire, "SPILL_BYTES", spill_bytes),
+        patch.object(blocks, "MERGE_BYTES", merge_bytes),
+    ):
+        for groups in chain(*(layout(rules).buffers(task, PROTOCOL.write) for task in tasks)):
+            shares = blocks.partitioned(blocks.sorted_batch(groups, rules), reducers, rules)
+            for number, share in enumerate(shares):
+                sent += blocks.to_blocks(share, number, block_bytes, Piece)
+        for number in range(reducers):
+            merge = blocks.Merge([block for block in sent if block.partition == number], rules)
+            groups = layout(rules).key_groups(merge, PROTOCOL.read)
+            own = [(json.dumps(key), json.dumps(list(found))) for key, found in groups]
+            assert own == sorted(own)
+            received += own
+    expected = defaultdict(list)
+    for key, value in chain(*tasks):
+        expected[json.dumps(key)].append(value)
+    assert sorted(received) == sorted((key, json.dumps(found)) for key, found in expected.items())
+
+
+def test_a_full_buffer_spills():
+    with patch.object(wire, "SPILL_BYTES", 100_000):
+        for pairs in ([("key", "x" * 1000)] * 1000, [(str(n), 1) for n in range(5000)]):
+            assert len(list(wire.JsonWire(KeyRules()).buffers(pairs, PROTOCOL.write))) >= 10
+
+
+@quick
+@given(st.lists(st.sampled_from([b"\n", b"\r", b"\r\n", b"a", b"word"])), st.integers(1, 9))
+def test_splits_hold_whole_lines(tmp_path_factory, parts, count):
+    data = b"".join(parts)
+    path = tmp_path_factory.getbasetemp() / "to-split"
+    path.write_bytes(data)
+    for piece in (Piece(data), splitting.as_stored(path)):
+        with patch.object(splitting, "_WINDOW", 3):
+            splits = splitting.cut(Split(piece, "name", docno=100), count)
+        assert len(splits) <= count
+        pieces = [split.piece.read() for split in splits]
+        assert [line for part in pieces for line in part.splitlines(True)] == data.splitlines(True)
+        for split, part in zip(splits, pieces, strict=True):
+            assert split.docno == 100 + split.position and data.startswith(part, split.position)

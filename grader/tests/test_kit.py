@@ -1,0 +1,109 @@
+"""The kit checks itself."""
+
+import ast
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import CHALLENGES, each_challenge, mrdojo
+
+import mrdojo as package
+from mrdojo.catalog.cases import Case, text_of
+from mrdojo.catalog.challenges import find
+from mrdojo.catalog.course import Course
+from mrdojo.checks.bench import Bench
+from mrdojo.checks.settings import settings_for
+from mrdojo.engine.schedule import Schedule
+
+PACKAGE = Path(package.__file__).parent
+LAYERS = ["job", "engine", "catalog", "checks", "report", "explore", "classroom", "cli"]
+
+
+def test_solutions_earn_full_marks_and_starters_none(tmp_path):
+    finished = mrdojo("selfcheck", cwd=tmp_path)
+    assert finished.stdout.splitlines() == [f"✓ {challenge.id}" for challenge in CHALLENGES]
+
+
+@each_challenge
+def test_a_challenge_is_complete(challenge):
+    hints = challenge.manifest.hints
+    assert len(hints) == 3 and "?" in hints[0]
+    files = {path.name for path in challenge.folder.iterdir() if path.is_file()}
+    own = {challenge.starter.name, challenge.tests.name}
+    assert files == {"README.md", "challenge.toml", "model.py", "plot.py", *own}
+
+
+def answers(name):
+    model = find(name).module("model")
+    return list(model.answers(model.solve(model.real_data())).values())
+
+
+def test_the_known_answers():
+    assert answers("inverted-index")[0] == "docno 529496, Coolidge, 1925"
+    assert answers("tf-histograms") == [
+        "1: 101, 2: 16, 3: 6, 4: 1, 5: 3, 7: 1",
+        "1: 11, 2: 1",
+        "1: 4, 2: 1",
+    ]
+    assert answers("anagram-groups")[0] == "often said"
+
+
+@pytest.fixture(scope="module")
+def bench():
+    bench = Bench(settings_for(Course()))
+    yield bench
+    bench.close()
+
+
+schedules = st.builds(
+    Schedule,
+    splits=st.integers(0, 4),
+    reducers=st.integers(1, 4),
+    order=st.sampled_from(["input", "reversed", "shuffled"]),
+    combiner=st.sampled_from(["once", "skipped", "twice", "partial", "nested"]),
+    mixed_hashes=st.booleans(),
+    declared_files_only=st.booleans(),
+    seed=st.integers(0, 9),
+)
+phrases = st.text(st.sampled_from("aab  Éé'’-.7कि\u0301"), min_size=1, max_size=8).filter(str.strip)
+
+
+@each_challenge
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.randoms(use_true_random=True), st.lists(phrases, max_size=6), schedules)
+def test_solutions_match_their_models(bench, challenge, rng, extra, schedule):
+    model = challenge.module("model")
+    case: Case = model.generate(rng, rng.randint(1, 12))
+    case = case.with_options(**rng.choice(getattr(model, "VARIANTS", [{}])))
+    # Valid both as text and as an ngram row.
+    rows = text_of(f"{phrase}\t{len(phrase) % 3}" for phrase in extra)
+    case.files = {name: text + rows for name, text in case.files.items()}
+    case.side_files = {name: text + text_of(extra[:2]) for name, text in case.side_files.items()}
+    assert bench.trial(challenge, challenge.solution).attempt(case, schedule).passed
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            yield node.module
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_one_way(layer):
+    above = tuple(f"mrdojo.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :])
+    modules = list((PACKAGE / layer).rglob("*.py"))
+    assert modules
+    assert [(p.name, i) for p in modules for i in imports_of(p) if i.startswith(above)] == []
+
+
+def test_no_code_of_the_grader_names_a_challenge():
+    names = [name for challenge in CHALLENGES for name in (challenge.id, challenge.name)]
+    for path in PACKAGE.rglob("*.py"):
+        tree = ast.parse(path.read_bytes())
+        docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+        constants = (n for n in ast.walk(tree) if isinstance(n, ast.Constant))
+        texts = [str(node.value) for node in constants if id(node) not in docstrings]
+        assert not [text for text in texts if text in names], path
