@@ -8,8 +8,8 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
-from operator import attrgetter
+from itertools import chain, compress, pairwise
+from operator import ne
 from typing import Any
 from zlib import crc32
 
@@ -31,8 +31,26 @@ class Batch:
 
 
 def sorted_batch(groups: Groups, rules: KeyRules) -> Batch:
-    keys = sorted(groups, key=keyfields.sort_key(rules))
-    return Batch(keys, list(map("\n".join, map(groups.__getitem__, keys))))
+    # Joined in the order in which they lie in memory, which is much quicker than in key order.
+    return _sorted(list(groups), list(map("\n".join, groups.values())), keyfields.sort_key(rules))
+
+
+def _sorted(keys: list[str], payloads: list[str], sort_key: Callable[[str], Any] | None) -> Batch:
+    ranks = list(map(sort_key, keys)) if sort_key else keys
+    order = sorted(range(len(keys)), key=ranks.__getitem__)
+    return Batch(list(map(keys.__getitem__, order)), list(map(payloads.__getitem__, order)))
+
+
+def _without_repeats(batch: Batch) -> Batch:
+    """Join the payloads of equal neighbours."""
+    keys, payloads = batch.keys, batch.payloads
+    is_first = [True, *map(ne, keys[1:], keys)]
+    starts = [*compress(range(len(keys)), is_first), len(keys)]
+    joined = [
+        payloads[start] if end - start == 1 else "\n".join(payloads[start:end])
+        for start, end in pairwise(starts)
+    ]
+    return Batch(list(compress(keys, is_first)), joined)
 
 
 def partitioned(batch: Batch, reducers: int, rules: KeyRules) -> list[Batch]:
@@ -118,18 +136,10 @@ class Merge:
             parts.append(self._take(number, count))
         if len(parts) == 1:
             return parts[0]
-        joined: dict[str, str] = {}
-        repeated: Groups = {}
-        for part in parts:
-            fresh = dict(zip(part.keys, part.payloads, strict=True))
-            for key in fresh.keys() & joined.keys():
-                repeated.setdefault(key, [joined[key]]).append(fresh[key])
-            joined |= fresh
-        joined.update(zip(repeated, map("\n".join, repeated.values()), strict=True))
-        # Sorting the runs as they are lets timsort merge them.
-        ordered = sorted(chain.from_iterable(map(attrgetter("keys"), parts)), key=self.sort_key)
-        keys = list(dict.fromkeys(ordered)) if repeated else ordered
-        return Batch(keys, list(map(joined.__getitem__, keys)))
+        # The sort is stable, and merges runs that are already sorted.
+        keys = list(chain.from_iterable(part.keys for part in parts))
+        payloads = list(chain.from_iterable(part.payloads for part in parts))
+        return _without_repeats(_sorted(keys, payloads, self.sort_key))
 
     def _payloads_of(self, key: str) -> Iterator[str]:
         holders = [number for number, batch in self.loaded.items() if batch.keys[0] == key]

@@ -83,7 +83,7 @@ class JsonWire(LineWire):
                     if type(value) is int and 0 <= value < 1024:
                         groups[text].append(small[value])
                         continue
-                    value_text = join(chunks(value, 0))
+                    value_text = str(value) if type(value) is int else join(chunks(value, 0))
                 except Exception as error:
                     raise codec.json_refusal(key, value, error)  # noqa: B904
                 groups[text].append(value_text)
