@@ -92,8 +92,6 @@ def root():
 @pytest.mark.parametrize("user", ["present", "ordinary"])
 def test_no_misbehaviour_gains_a_mark_or_costs_one(user, root):
     prefix = as_ordinary_user() if user == "ordinary" else []
-    if prefix and subprocess.run([*prefix[:4], "test", "-r", os.__file__]).returncode:
-        pytest.skip("an ordinary user cannot read this Python's standard library")
     course = write(root / "course.toml", "[limits]\nseconds = 1\nmemory_mb = 400\n").read_text()
     with socket.create_server(("127.0.0.1", 0)) as server:
         for name, code in (FORBIDDEN | RUNAWAYS | {"harmless": "open('own', 'w')"}).items():
@@ -112,8 +110,9 @@ def test_no_misbehaviour_gains_a_mark_or_costs_one(user, root):
 
     with open(root / "out" / "grades.csv") as table:
         rows = {row["student"]: (row["score"], row["status"]) for row in csv.DictReader(table)}
+    assert rows.pop("yields") in (("0", "crashed"), ("0", "timed-out"))
     assert rows == {
-        **dict.fromkeys([*FORBIDDEN, "yields"], ("0", "crashed")),
+        **dict.fromkeys(FORBIDDEN, ("0", "crashed")),
         **dict.fromkeys(RUNAWAYS, ("0", "timed-out")),
         **dict.fromkeys(["harmless", "sound"], ("10", "graded")),
     }

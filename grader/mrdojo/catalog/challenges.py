@@ -88,7 +88,7 @@ def load(folder: Path) -> Challenge:
     challenge = Challenge(folder.resolve(), read_toml(folder / MANIFEST, Manifest))
     if not (challenge.name.isidentifier() and challenge.name.islower()):
         raise UserError(f"{folder}: a challenge's folder is named in lower case with underscores")
-    for path in (challenge.readme, challenge.starter, challenge.tests, folder / "model.py"):
+    for path in (challenge.readme, challenge.tests, folder / "model.py"):
         if not path.is_file():
             raise UserError(f"{path}: missing from the challenge")
     return challenge

@@ -16,28 +16,77 @@ from mrjob.util import unarchive
 from mrdojo.engine.messages import Program, Task
 
 
-@contextmanager
-def working_folder(program: Program, scratch: str) -> Iterator[None]:
-    """Work in a new folder that holds the program's files, with its variables and import paths."""
-    folder = os.path.realpath(tempfile.mkdtemp(dir=scratch))
-    environ, import_paths, outer_folder = os.environ.copy(), sys.path[:], os.getcwd()
-    outer_temp, log_handlers = tempfile.tempdir, logging.root.handlers[:]
+class Folders:
+    """Working folders under one scratch folder. With `keep`, an untouched one is used again."""
+
+    def __init__(self, scratch: str, keep: bool = False) -> None:
+        self.scratch, self.keep = scratch, keep
+        self.kept = ""
+        self._kept_files: dict[str, bytes] = {}
+
+    @contextmanager
+    def holding(self, program: Program) -> Iterator[str]:
+        """Work in a folder that holds the program's files and nothing else."""
+        outer = os.getcwd()
+        is_plain = self.keep and not (program.links or program.archives or program.cwd)
+        folder, self.kept = self.kept, ""
+        try:
+            if folder and is_plain and program.files == self._kept_files:
+                os.chdir(folder)
+            else:
+                if folder:
+                    shutil.rmtree(folder, ignore_errors=True)
+                folder = os.path.realpath(tempfile.mkdtemp(dir=self.scratch))
+                os.chdir(program.cwd or folder)
+                _fill(program)
+            yield folder
+        finally:
+            os.chdir(outer)
+            if is_plain and _holds_only(folder, program.files):
+                self.kept, self._kept_files = folder, program.files
+            else:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    @property
+    def are_clean(self) -> bool:
+        return len(os.listdir(self.scratch)) == bool(self.kept)
+
+
+def _holds_only(folder: str, files: dict[str, bytes], prefix: str = "") -> bool:
+    expected = {name[len(prefix) :].partition("/")[0] for name in files if name.startswith(prefix)}
     try:
-        os.chdir(program.cwd or folder)
-        _fill(program)
-        tempfile.tempdir = folder
-        os.environ.update(program.env)
-        script_folder = os.path.dirname(os.path.abspath(program.script))
-        sys.path[:0] = [script_folder, os.getcwd(), *map(os.path.abspath, program.import_paths)]
-        yield
-    finally:
-        os.chdir(outer_folder)
-        sys.path[:], logging.root.handlers[:] = import_paths, log_handlers
-        tempfile.tempdir = outer_temp
-        for name in os.environ.keys() - environ.keys():
-            del os.environ[name]
-        os.environ.update(environ)
-        shutil.rmtree(folder, ignore_errors=True)
+        if set(os.listdir(f"{folder}/{prefix}")) != expected:
+            return False
+        for name in (prefix + entry for entry in expected):
+            if name in files:
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                    if file.read(len(files[name]) + 1) != files[name]:
+                        return False
+            elif not _holds_only(folder, files, f"{name}/"):
+                return False
+    except OSError:
+        return False
+    return True
+
+
+@contextmanager
+def task_environment(program: Program, folders: Folders) -> Iterator[None]:
+    """Work in the program's folder, with its variables and import paths."""
+    environ, import_paths = os.environ.copy(), sys.path[:]
+    outer_temp, log_handlers = tempfile.tempdir, logging.root.handlers[:]
+    with folders.holding(program) as folder:
+        try:
+            tempfile.tempdir = folder
+            os.environ.update(program.env)
+            script_folder = os.path.dirname(os.path.abspath(program.script))
+            sys.path[:0] = [script_folder, os.getcwd(), *map(os.path.abspath, program.import_paths)]
+            yield
+        finally:
+            sys.path[:], logging.root.handlers[:] = import_paths, log_handlers
+            tempfile.tempdir = outer_temp
+            for name in os.environ.keys() - environ.keys():
+                del os.environ[name]
+            os.environ.update(environ)
 
 
 def _fill(program: Program) -> None:

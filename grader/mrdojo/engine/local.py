@@ -87,6 +87,8 @@ class Executor:
             inputs = [part for part in inputs if part.piece.size] + empty[:1]
             if count == EACH_LINE or count > MAX_LATER_SPLITS:
                 count = MAX_LATER_SPLITS
+            if count > 1:
+                count = max(2, count // max(len(inputs), 1))
         return [split for whole in inputs for split in splitting.cut(whole, count)]
 
     def _reducers(self, inputs: list[Split]) -> int:

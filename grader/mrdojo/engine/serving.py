@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from mrdojo.engine import failures, probes
 from mrdojo.engine.capture import Capture
-from mrdojo.engine.environment import working_folder
+from mrdojo.engine.environment import Folders, task_environment
 from mrdojo.engine.loading import Loader
 from mrdojo.engine.messages import Failure, Outcome, Probes, Request
 from mrdojo.engine.mrjob_setup import adjust_mrjob
@@ -32,11 +32,12 @@ class Serving:
         self.loader: Loader | None = None
         self.task_run: TaskRun | None = None
 
-    def serve(self, scratch: str) -> Outcome:
+    def serve(self, scratch: str | Folders) -> Outcome:
+        folders = Folders(scratch) if isinstance(scratch, str) else scratch
         adjust_mrjob()
         task, outcome = self.request.task, self.outcome
         wanted = task.probes if task else Probes()
-        with working_folder(self.request.program, scratch):
+        with task_environment(self.request.program, folders):
             loader = self.loader = Loader(self.request.program, wanted.shared_state)
             try:
                 with self.capture.active(), ExitStack() as watching:

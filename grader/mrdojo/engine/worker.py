@@ -22,6 +22,7 @@ from mrjob.job import MRJob
 import mrdojo.job
 from mrdojo.engine import channel
 from mrdojo.engine.confine import Confinement
+from mrdojo.engine.environment import Folders
 from mrdojo.engine.imports import restrict_imports
 from mrdojo.engine.messages import Failure, Outcome, Rules
 from mrdojo.engine.mrjob_setup import adjust_mrjob
@@ -93,6 +94,8 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
     incoming: BufferedIOBase = open(requests, "rb")  # noqa: SIM115
     outgoing: BufferedIOBase = open(replies, "wb")  # noqa: SIM115
 
+    folders = Folders(scratch, keep=True)
+
     def give_up(outcome: Outcome) -> NoReturn:
         channel.send(outgoing, outcome)
         os._exit(1)
@@ -110,8 +113,8 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
             serving = Serving(request, progress, give_up)
             if hasattr(signal, "SIGXCPU"):
                 signal.signal(signal.SIGXCPU, out_of_time)
-            outcome = serving.serve(scratch)
-            outcome.reusable = pristine() and not os.listdir(scratch)
+            outcome = serving.serve(folders)
+            outcome.reusable = pristine() and folders.are_clean
             channel.send(outgoing, outcome)
     except MemoryError:
         os._exit(channel.OUT_OF_MEMORY)

@@ -21,8 +21,12 @@ _CONFIG = '''\
 
 from pathlib import Path
 
+root = Path(__file__).resolve().parent
 c = get_config()  # noqa: F821
-c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+c.CourseDirectory.root = str(root)
+# Running a source notebook writes the solution beside it, and that file must not be released.
+jobs = [f"{notebook.stem}.py" for notebook in root.glob("source/*/*.ipynb")]
+c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", *jobs]
 c.CourseDirectory.course_id = "mrdojo"
 c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
 c.Autograde.sanitize_preprocessors = ["mrdojo.classroom.nbgrader.autograde.MarkWithMrdojo"]
