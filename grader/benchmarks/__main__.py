@@ -1,0 +1,37 @@
+"""Every benchmark, each beside its peer: python grader/benchmarks [NAME...]"""
+
+import platform
+import sys
+from importlib import import_module
+
+from mrdojo.engine.running import cores
+
+BENCHMARKS = {
+    "run": "running:measure",
+    "growth": "running:measure_growth",
+    "check": "checking:measure",
+    "start-up": "checking:measure_start_up",
+    "repeat": "checking:measure_repeatability",
+    "detection": "detection:measure",
+    "grade": "grading:measure",
+    "class": "grading:measure_large_class",
+    "finder": "finder:measure",
+    "spark": "on_spark:measure",
+    "spark-mistakes": "on_spark:robust_mistakes",
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"no benchmark {min(unknown)!r}; choose from {', '.join(BENCHMARKS)}")
+    machine = f"{platform.system()} {platform.machine()}, {cores()} cores"
+    print(f"{machine}, Python {platform.python_version()}")
+    for name in names or BENCHMARKS:
+        module, _, function = BENCHMARKS[name].partition(":")
+        print(f"\n{name}")
+        for row in getattr(import_module(module), function)():
+            print(f"  {row['what']:<72} {row['value']} {row['unit']}", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,138 @@
+"""The student's commands: `check` and `watch` beside a plain run, and the cost of starting up."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from measuring import MRDOJO, Row, row, timed
+
+from mrdojo.catalog.challenges import Challenge, find_all
+from mrdojo.catalog.gallery import gallery
+from mrdojo.engine.running import cores
+from mrdojo.explore.demo import command_line
+
+SIX = [challenge for challenge in find_all() if challenge.manifest.demo]
+REPEATS = 20
+
+
+def _job_in(dojo: Path, challenge: Challenge) -> Path:
+    return dojo / "challenges" / challenge.name / challenge.starter.name
+
+
+def _solved_workspace(folder: Path) -> Path:
+    timed([*MRDOJO, "init", folder / "dojo"])
+    for challenge in SIX:
+        _job_in(folder / "dojo", challenge).write_bytes(challenge.solution.read_bytes())
+    return folder / "dojo"
+
+
+def _typical(command: list[object], cwd: Path, runs: int = 3) -> float:
+    return median(timed(command, cwd=cwd, exits=(0, 1)).seconds for _ in range(runs))
+
+
+def _watch_delays(dojo: Path) -> dict[str, tuple[float, float]]:
+    """For each challenge, the time from a save to the first verdict, and to the last."""
+    delays = {}
+    with subprocess.Popen([*MRDOJO, "watch"], cwd=dojo, stdout=subprocess.PIPE) as watch:
+
+        def seen(text: str) -> float:
+            next(line for line in watch.stdout or () if text.encode() in line)
+            return time.perf_counter()
+
+        try:
+            seen("Watching")
+            for challenge in SIX:
+                saved = time.perf_counter()
+                _job_in(dojo, challenge).write_bytes(challenge.solution.read_bytes() + b"\n")
+                delays[challenge.id] = seen(" correct ") - saved, seen("Watching") - saved
+        finally:
+            watch.terminate()
+    return delays
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        dojo, plain = _solved_workspace(folder), {}
+        for challenge in SIX:
+            args = command_line(challenge.module("model").real_data(), folder / challenge.name)
+            plain[challenge.id] = _typical([sys.executable, challenge.solution, *args], folder)
+        timed([*MRDOJO, "check", *plain], cwd=dojo)  # Fails unless all have full marks.
+        ours, theirs = _typical([*MRDOJO, "check", *plain], dojo), sum(plain.values())
+        yield row("check of the six / six plain runs", f"{ours:.2f} / {theirs:.2f}", "s")
+        yield row("check over the plain runs", ours / theirs, "times the time")
+        for name, (first, last) in _watch_delays(dojo).items():
+            times = f"{first:.2f} / {last:.2f} / {plain[name]:.2f}"
+            yield row(f"{name}: watch's first verdict / its last / plain run", times, "s")
+
+
+def measure_start_up() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        dojo = _solved_workspace(Path(name))
+        importing = _typical([sys.executable, "-c", "import mrjob.job, pytest"], dojo, 9)
+        yield row("importing mrjob and pytest", importing, "s")
+        for command in ("--help", "list"):
+            share = _typical([*MRDOJO, command], dojo, 9) / importing
+            yield row(f"mrdojo {command}", share, "of that")
+        index = "challenges/inverted_index/inverted_index.py"
+        for command in (
+            "init again",
+            "hint inverted-index",
+            "solution inverted-index",
+            "submit",
+            f"run {index} challenges/inverted_index/example.txt",
+            f"run {index} inaugural -o index.txt",
+            "lookup index.txt coherence",
+            "plot inverted-index index.txt",
+            "trace inverted-index",
+            "check inverted-index",
+            "run challenges/anagram_groups/anagram_groups.py ngrams -o groups.txt",
+            "anagrams index groups.txt",
+            "anagrams search --left instead",
+            "demo",
+        ):
+            yield row(f"mrdojo {command}", _typical([*MRDOJO, *command.split()], dojo), "s")
+
+
+def measure_repeatability() -> Iterator[Row]:
+    """The jobs whose marks rest on processor time, and one that rests on hash seeds."""
+    exhibits = [exhibit for challenge in SIX for exhibit in gallery(challenge)]
+    chosen = [e for e in exhibits if e.diagnosis in ("cross-product", "hash-order")]
+    timed_challenges = [e.challenge for e in chosen if e.diagnosis == "cross-product"]
+    chosen += [e for e in exhibits if not e.level and e.challenge in timed_challenges]
+    spin = [
+        sys.executable,
+        "-c",
+        "import time\nend = time.time() + 1800\nwhile time.time() < end: 0",
+    ]
+    marks: dict[Path, set[str]] = {exhibit.path: set() for exhibit in chosen}
+    with tempfile.TemporaryDirectory() as name:
+        for busy in (0, cores()):
+            spinners = [subprocess.Popen(spin) for _ in range(busy)]
+            try:
+                for exhibit in chosen * (REPEATS // 2):
+                    command = [
+                        *MRDOJO,
+                        "check",
+                        exhibit.challenge.id,
+                        "--json",
+                        "--job",
+                        exhibit.path,
+                    ]
+                    timed(command, Path(name, "result"), exits=(0, 1))
+                    [result] = json.loads(Path(name, "result").read_bytes())
+                    marks[exhibit.path].add(str([check["status"] for check in result["checks"]]))
+            finally:
+                for spinner in spinners:
+                    spinner.kill()
+                    spinner.wait()
+    steady = sum(len(seen) == 1 for seen in marks.values())
+    yield row(
+        f"jobs with one verdict in {REPEATS} checks, half on busy cores",
+        f"{steady} of {len(marks)}",
+    )

@@ -1,0 +1,100 @@
+"""`mrdojo run` beside mrjob's runners, and at ten times the size."""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import geometric_mean
+
+import corpora
+from measuring import MRDOJO, Row, row, timed
+
+from mrdojo.catalog import datasets
+from mrdojo.catalog.challenges import find
+from mrdojo.engine.loading import Loader
+from mrdojo.engine.messages import Program
+from mrdojo.engine.running import cores
+from mrdojo.job import LineJob
+
+PLAIN_JOBS = sorted(Path(__file__).with_name("plain_jobs").glob("*.py"))
+SHUFFLE_HEAVY = ["inverted_index", "stopword_join", "ngram_counts", "anagram_groups"]
+
+
+def _commands(folder: Path, megabytes: int, own_inputs: bool) -> dict[str, list[object]]:
+    """Each job with its arguments. BENCHMARK_TEXT and BENCHMARK_NGRAMS name other inputs."""
+    given = os.environ if own_inputs else {}
+    text = given.get("BENCHMARK_TEXT") or corpora.write_text(folder / "text", megabytes)
+    ngrams = given.get("BENCHMARK_NGRAMS") or corpora.write_ngrams(folder / "ngrams", megabytes)
+    arguments: dict[str, list[object]] = {
+        "inverted_index": [text],
+        "stopword_join": [text, "--stopwords", datasets.path_of("stopwords")],
+        "ngram_counts": [text],
+        "anagram_groups": [ngrams],
+        "tf_histograms": [text],
+        "phrase_search": [text, "--phrases", datasets.path_of("phrases")],
+    }
+    solutions = {name: [find(name).solution, *args] for name, args in arguments.items()}
+    return solutions | {job.stem: [job, text] for job in PLAIN_JOBS}
+
+
+def _records(path: Path) -> list[str]:
+    lines = path.read_bytes().splitlines()
+    return sorted(repr(json.loads(b"[%s]" % line.replace(b"\t", b","))) for line in lines)
+
+
+def _map_a_share(command: list[str], share: int) -> float:
+    lines = Path(command[1]).read_text(encoding="utf-8").split("\n")[share :: cores()]
+    with Loader(Program(command[0], command[2:])).job() as job:
+        pairs = enumerate(lines) if isinstance(job, LineJob) else ((None, line) for line in lines)
+        start = time.perf_counter()
+        for _ in job.map_pairs(pairs):
+            pass
+        return time.perf_counter() - start
+
+
+def _mapper_alone(command: list[object]) -> float:
+    """The job's first mapper on all cores, with its lines in memory and its output thrown away."""
+    with ProcessPoolExecutor(cores(), get_context("spawn")) as pool:
+        return max(pool.map(_map_a_share, [list(map(str, command))] * cores(), range(cores())))
+
+
+def measure() -> Iterator[Row]:
+    if not find_spec("ujson"):
+        raise SystemExit("mrjob's best set-up needs ujson: pip install ujson")
+    over_default, over_best = {}, {}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for job, command in _commands(folder, 10, own_inputs=True).items():
+            ours = timed([*MRDOJO, "run", *command], folder / "ours").seconds
+            stock = [sys.executable, *command, "--no-conf"]
+            inline = timed(stock).seconds
+            local = timed(
+                [*stock, "-r", "local", "--no-bootstrap-mrjob"], folder / "theirs"
+            ).seconds
+            if _records(folder / "ours") != _records(folder / "theirs"):
+                raise RuntimeError(f"{job}: the outputs differ")
+            over_default[job], over_best[job] = inline / ours, min(inline, local) / ours
+            times = f"{ours:.2f} / {inline:.2f} / {local:.2f} / {_mapper_alone(command):.2f}"
+            yield row(f"{job}: mrdojo / inline / local / mapper alone", times, "s")
+            yield row(f"{job}: speed over mrjob's best", over_best[job], "times")
+    heavy = geometric_mean(over_default[job] for job in SHUFFLE_HEAVY)
+    yield row("shuffle-heavy solutions over `python job.py`, geometric mean", heavy, "times")
+    best = geometric_mean(over_best[job] for job in SHUFFLE_HEAVY + [j.stem for j in PLAIN_JOBS])
+    yield row("those and the plain jobs over mrjob's best, geometric mean", best, "times")
+
+
+def measure_growth() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        tens, hundreds = _commands(Path(small), 10, False), _commands(Path(large), 100, False)
+        for job in tens:
+            before, after = (
+                timed([*MRDOJO, "run", *c[job]], memory=True) for c in (tens, hundreds)
+            )
+            yield row(f"{job}: time at 100 MB over 10 MB", after.seconds / before.seconds, "times")
+            yield row(f"{job}: peak memory at 100 MB", round(after.peak_mb), "MB")
