@@ -34,6 +34,6 @@ def answers(counts: Records) -> dict[str, str]:
     often = sorted(word for word in counts if counts[word] >= 10)
     return {
         "How many distinct words are left?": f"{len(counts):,}",
-        "Which word now sends its reducer the largest total?": f"{commonest} ({counts[commonest]})",
+        "Which of them is the commonest?": f"{commonest} ({counts[commonest]})",
         "Which is the longest word that was said at least ten times?": max(often, key=len),
     }

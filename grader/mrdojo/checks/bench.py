@@ -28,5 +28,9 @@ class Bench:
         value: T = self._known[key]
         return value
 
+    def restart(self) -> None:
+        self.workers.close()
+        self.workers = Workers(self.settings.rules)
+
     def close(self) -> None:
         self.workers.close()

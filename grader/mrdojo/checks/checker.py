@@ -67,6 +67,8 @@ class _Loop:
                     cause = "".join(traceback.format_exception_only(error)).strip()
                     result = grader_error(order, cause)
                 self.connection.send(result)
+                if result.status == "grader-error":  # It must not spread to the next job.
+                    self.bench.restart()
         return True
 
     def _check(self, session: "pytest.Session", order: Order) -> ChallengeResult:

@@ -90,21 +90,21 @@ def _answer_rows(attempt: Attempt) -> Iterator[Row]:
         yield "Expected", "a JSON key, a tab and a JSON value"
         return
     for key in islice(found.different, MAX_RECORDS):
-        right, wrong = _json(expected[key]), _json(found.actual[key])
+        right, wrong = legible(expected[key]), legible(found.actual[key])
         # Both are cut at the same place, just before they part, so that they never look alike.
         start = max(0, len(os.path.commonprefix([right, wrong])) - WIDTH // 2)
-        yield "Expected", f"{_clip(_json(key))}  {_clip(right, start)}"
-        yield "Your job", f"{_clip(_json(key))}  {_clip(wrong, start)}"
+        yield "Expected", f"{_clip(legible(key))}  {_clip(right, start)}"
+        yield "Your job", f"{_clip(legible(key))}  {_clip(wrong, start)}"
     missing = [(key, expected[key]) for key in found.missing]
     for label, records in (("Missing", missing), ("Extra", found.extra), ("Again", found.repeated)):
         for key, value in records[:MAX_RECORDS]:
-            yield label, f"{_clip(_json(key))}  {_clip(_json(value))}"
+            yield label, f"{_clip(legible(key))}  {_clip(legible(value))}"
     counts = {"different": found.different, "missing": missing, "extra": found.extra}
     if any(len(records) > MAX_RECORDS for records in counts.values()):
         yield "In all", ", ".join(f"{len(r):,} {kind}" for kind, r in counts.items() if r)
 
 
-def _json(value: Any) -> str:
+def legible(value: Any) -> str:
     """As the user would write it, unless it would then look like some other text."""
     text = json.dumps(value, ensure_ascii=False)
     return text if text.isprintable() and is_normalized("NFC", text) else json.dumps(value)

@@ -21,8 +21,7 @@ class Shuffle:
             for block in (block for task in step_run.maps for block in task.blocks):
                 batch = blocks.from_block(block)
                 for key, payload in zip(batch.keys, batch.payloads, strict=True):
-                    records = payload.count("\n") + 1
-                    size = blocks.encoded_size(step, records, records * len(key), len(payload) + 1)
+                    size = blocks.group_size(step, key, payload)
                     # The floor keeps a worker from hiding data where an honest one puts none.
                     sizes[deciding_part(key)] += max(size, (len(key) + len(payload)) // 2)
                 self._texts[number, block.partition] += batch.keys + batch.payloads

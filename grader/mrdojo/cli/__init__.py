@@ -2,6 +2,7 @@
 
 import errno
 import io
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -23,6 +24,7 @@ COMMANDS = {
     "solution": "workspace:solution",
     "submit": "workspace:submit",
     "run": "run:run",
+    "trace": "trace:trace",
     "plot": "outputs:plot",
     "lookup": "outputs:lookup",
     "anagrams": "anagrams:anagrams",
@@ -63,4 +65,6 @@ class Commands(click.Group):
 def main() -> None:
     """Graded MapReduce challenges. New here? Try `mrdojo demo`, then `mrdojo init dojo`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Ending by an exception removes temporary folders and half-written files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -14,7 +14,7 @@ import click
     help="The folder for the outputs and plots.",
 )
 def demo(out: Path) -> None:
-    """Run, grade and plot the six solutions on the real data."""
+    """Run, grade and plot six of the solutions on the real data."""
     from mrdojo.catalog.course import Course
     from mrdojo.checks.service import check_all
     from mrdojo.checks.settings import Order, settings_for

@@ -94,6 +94,12 @@ def encoded_size(step: Step, records: int, key_bytes: int, value_bytes: int) -> 
     return value_bytes + key_bytes + records if step.json_shuffle else value_bytes - records
 
 
+def group_size(step: Step, key: str, payload: str) -> int:
+    """The encoded size of one key's records."""
+    records = payload.count("\n") + 1
+    return encoded_size(step, records, records * len(key), len(payload) + 1)
+
+
 class Merge:
     """One reducer's blocks as batches in key order. A key's values keep the blocks' order."""
 

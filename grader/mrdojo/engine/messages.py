@@ -126,6 +126,7 @@ class Probes:
     """Ways to watch a job, or to bend the rules to find out why it fails."""
 
     events: bool = False
+    mapped_bytes: bool = False
     count_reads_of: str = ""  # a file name
     caught_errors: bool = False
     values_as_lists: bool = False
@@ -188,6 +189,7 @@ class Outcome:
     blocks: list[Block] = field(default_factory=list)
     records_in: int = 0
     records_mapped: int = 0  # before combining
+    bytes_mapped: int = 0  # likewise, but only if probed
     records_out: int = 0
     bytes_out: int = 0
     counters: dict[str, dict[str, int]] = field(default_factory=dict)

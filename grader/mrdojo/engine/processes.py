@@ -28,7 +28,7 @@ _BOOT = (
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "__PYVENV_LAUNCHER__")
 
 
-class EngineError(Exception):
+class EngineError(OSError):
     """A fault of the kit or the machine, never of the job."""
 
 
@@ -110,7 +110,10 @@ class Launcher:
     def _ask(self, message: bytes, pipes: list[int]) -> int:
         with self.lock:
             try:
-                socket.send_fds(self.control, [message], pipes)
+                if pipes:
+                    socket.send_fds(self.control, [message], pipes)
+                else:
+                    self.control.sendall(message)
                 return int(self.control.recv(32))
             except (OSError, ValueError):
                 raise self.failure() from None

@@ -38,6 +38,8 @@ class Launch:
         """Ask the job for its plan, and make sure that its side files are there."""
         if not self.script.is_file():
             raise UserError(f"{self.script}: no such job file")
+        for text in (str(self.script.absolute()), os.getcwd(), *self.args):
+            _require_text(text)
         program = Program(str(self.script.absolute()), self.args, cwd=os.getcwd())
         outcome = workers.call(Request(program), isolated=True)
         if plan := outcome.plan:
@@ -88,12 +90,20 @@ class Launch:
                 continue
             for path in input_files([name]):
                 self.refuse_to_overwrite(path)
+                _require_text(str(path))
                 whole = plan.steps[0].reads_whole_files
                 piece = splitting.as_stored(path) if whole else splitting.seekable(path, spool)
                 files.append((str(path.absolute()), piece))
         if not files:
             raise UserError(f"{', '.join(plan.inputs)}: holds no input files")
         return splitting.end_to_end(files)
+
+
+def _require_text(name: str) -> None:
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        raise UserError(f"{name}: this name is not UTF-8; rename it") from None
 
 
 def run_here(launch: Launch, output: BinaryIO) -> Run:

@@ -172,6 +172,11 @@ class TaskRun:
 
     def _combined(self, groups: Groups) -> Groups:
         self.outcome.records_mapped += sum(map(len, groups.values()))
+        if self.task.probes.mapped_bytes:
+            self.outcome.bytes_mapped += sum(
+                blocks.group_size(self.task.step, key, "\n".join(values))
+                for key, values in groups.items()
+            )
         passes = self.task.schedule.combiner if self.task.step.has_combiner else "skipped"
         if passes in ("partial", "nested"):
             raw, *others = self._parts(groups)

@@ -15,7 +15,7 @@ import msgspec
 
 from mrdojo.engine import channel
 from mrdojo.engine.messages import Failure, Outcome, Request, Rules
-from mrdojo.engine.processes import Launcher, Process, can_fork
+from mrdojo.engine.processes import EngineError, Launcher, Process, can_fork
 from mrdojo.engine.scratch import is_overfull, remove_tree
 
 HASH_SEEDS = (1, 2)
@@ -24,6 +24,7 @@ WALL_TIME_FACTOR = 5
 MIN_WALL_SECONDS = 5
 POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.5
+MAX_FAILURE_TEXT = 4000
 
 
 @dataclass
@@ -131,12 +132,11 @@ class Workers:
     def close(self) -> None:
         self._closed.set()
         self.abort()
-        try:
+        with suppress(EngineError):  # Their template has gone, and they with it.
             self.reset()
-        finally:
-            for launcher in self._launchers:
-                launcher.close()
-            remove_tree(self.root)
+        for launcher in self._launchers:
+            launcher.close()
+        remove_tree(self.root)
 
     def _ready_process(self, choice: int, isolated: bool) -> Process:
         with self._lock:
@@ -180,6 +180,10 @@ class Workers:
                 for call in self._calls:
                     with suppress(OSError):
                         _enforce(call, rules)
+                # A worker that has replied may not have stopped.
+                for process in [process for idle in self._idle for process in idle]:
+                    if is_overfull(process.scratch, rules.disk_mb << 20):
+                        _signal(process, "SIGKILL")
 
 
 def _enforce(call: _Call, rules: Rules) -> None:
@@ -214,4 +218,7 @@ def _with_verdict(outcome: Outcome, verdict: Failure | None) -> Outcome:
         outcome.failure.message = verdict.message
     elif verdict:
         outcome.failure = verdict
+    if failure := outcome.failure:  # A worker's own limits on these cannot be trusted.
+        for name in ("message", "error_type", "traceback", "place", "record"):
+            setattr(failure, name, getattr(failure, name)[:MAX_FAILURE_TEXT])
     return outcome

@@ -53,7 +53,7 @@ def check_line(check: CheckResult) -> str:
 
 
 def _failure(check: CheckResult, trace_command: str) -> str:
-    advice = [fill(printable(check.hint), 96)] if check.hint else []
+    advice = [fill(printable(check.hint), 96, break_on_hyphens=False)] if check.hint else []
     if check.counterexample and trace_command:
         advice.append(f"See it happen:  {printable(trace_command)}")
     if check.diagnosis and check.diagnosis != "not-written":
