@@ -1,0 +1,23 @@
+"""The reducer prints its totals and yields nothing.
+
+Level: correct
+Diagnosis: print-for-yield
+"""
+
+from mrdojo.job import LineJob, words
+
+
+class WordCount(LineJob):
+    def mapper(self, docno, line):
+        for word in words(line):
+            yield word, 1
+
+    def combiner(self, word, counts):
+        yield word, sum(counts)
+
+    def reducer(self, word, counts):
+        print(word, sum(counts))
+
+
+if __name__ == "__main__":
+    WordCount.run()
