@@ -32,6 +32,10 @@ MAX_LATER_SPLITS = 5
 Progress = Callable[[str, float], None]
 
 
+def block_bytes_for(map_tasks: int) -> int:
+    return min(max(MERGE_HEADS_BYTES // max(map_tasks, 1), 4 << 10), 128 << 10)
+
+
 @dataclass
 class Executor:
     """Runs a job under a schedule, one task at a time, with its data in memory."""
@@ -60,7 +64,7 @@ class Executor:
     def _run_step(self, number: int, step: Step, inputs: list[Split]) -> StepRun:
         splits = inputs if step.reads_whole_files else self._splits(number, inputs)
         reducers = (step.pinned_reducers or self._reducers(inputs)) if step.has_reducer else 0
-        block_bytes = min(max(MERGE_HEADS_BYTES // max(len(splits), 1), 4 << 10), 128 << 10)
+        block_bytes = block_bytes_for(len(splits))
         step_run = StepRun(step, splits)
         self.result.steps.append(step_run)
 

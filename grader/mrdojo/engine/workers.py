@@ -114,7 +114,7 @@ class Workers:
                 self._idle[choice].append(call.process)
             else:
                 status = call.process.end()
-        return _with_verdict(outcome or Outcome(failure=_death(status)), call.verdict)
+        return _with_verdict(outcome or Outcome(failure=death(status)), call.verdict)
 
     def reset(self) -> None:
         """End the workers that have run a job, so that the next one meets none of its traces."""
@@ -206,7 +206,7 @@ def _signal(process: Process, name: str) -> None:
         os.kill(process.pid, getattr(signal, name, signal.SIGTERM))
 
 
-def _death(status: int) -> Failure:
+def death(status: int) -> Failure:
     if status == channel.OUT_OF_MEMORY:
         return Failure("memory", "The job ran out of memory.")
     how = f"signal {-status}" if status < 0 else f"exit status {status}"

@@ -113,7 +113,7 @@ class LineJob(MRJob):
                 input_files([side_file["path"]])
         staging = Path(self._staging.name)
         if self.options.runner not in (None, "inline"):
-            kwargs["py_files"] = [*(kwargs.get("py_files") or []), _zip_this_package(staging)]
+            kwargs["py_files"] = [*(kwargs.get("py_files") or []), zip_for_workers(staging)]
         if not (kwargs["steps"] and kwargs["steps"][0].get("input_manifest")):
             # mrjob asks for these arguments twice, and standard input can be read only once.
             self._numbered = self._numbered or self._write_numbered_inputs(staging)
@@ -136,10 +136,12 @@ class LineJob(MRJob):
         return paths, str(table)
 
 
-def _zip_this_package(folder: Path) -> str:
-    package = Path(__file__).parent
+def zip_for_workers(folder: Path, *other_packages: str) -> str:
+    """This package and the named ones beside it, as a file to import from."""
+    kit = Path(__file__).parent.parent
+    sources = [path for name in ("job", *other_packages) for path in (kit / name).glob("*.py")]
     archive = folder / "mrdojo.zip"
-    with zipfile.ZipFile(archive, "w") as zipped:
-        for source in [package.parent / "__init__.py", *sorted(package.glob("*.py"))]:
-            zipped.write(source, source.relative_to(package.parent.parent))
+    with zipfile.ZipFile(archive, "w", strict_timestamps=False) as zipped:
+        for source in [kit / "__init__.py", *sorted(sources)]:
+            zipped.write(source, source.relative_to(kit.parent))
     return str(archive)
