@@ -1,0 +1,33 @@
+"""The last phase of a challenge's trace: the expected records beside the job's."""
+
+from mrdojo.checks.explaining import legible
+from mrdojo.checks.trial import Attempt
+from mrdojo.explore.trace.board import Box, Key, Lineage, Phase, Row
+
+ABSENT = "(no record)"
+
+
+def answer_phase(attempt: Attempt, last: Phase, lineage: Lineage) -> Phase:
+    found, expected = attempt.comparison, attempt.answer.records
+    box = Box("", when_empty="no records, and none expected")
+    if found.malformed is not None:
+        box.error = f"This is not a JSON key, a tab and a JSON value:\n{found.malformed}"
+    else:
+        for key in sorted(expected, key=legible):
+            actual = legible(found.actual[key]) if key in found.actual else ABSENT
+            row = Row(legible(key), actual, expected=legible(expected[key]))
+            if key in found.missing or key in found.different:
+                row.mark = "wrong"
+            box.rows.append(row)
+        for records, instead in (found.extra, ABSENT), (found.repeated, "(this key only once)"):
+            for key, value in records:
+                box.rows.append(Row(legible(key), legible(value), expected=instead, mark="wrong"))
+    for row in box.rows:
+        sources = [source for source in last.rows if source.key == row.key]
+        row.own_key = sources[0].own_key if sources else None
+        # A record that never came out may still have been a key on the way.
+        for node in [source.node for source in sources] or [Key(last.step, row.key)]:
+            lineage.link(node, row.node)
+    box.rows.sort(key=lambda row: not row.mark)
+    caption = "The output is right." if attempt.passed else "The output is not what was expected."
+    return Phase(last.step, "answer", "Answer", caption, [box])

@@ -1,0 +1,122 @@
+"""Works out which job to trace, and on what: the work behind `mrdojo trace`."""
+
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mrdojo.catalog import datasets
+from mrdojo.catalog.cases import Case
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.catalog.example import read_example
+from mrdojo.checks.bench import Bench
+from mrdojo.checks.results import CheckResult
+from mrdojo.checks.workspace import Workspace
+from mrdojo.engine.local import Progress
+from mrdojo.engine.running import Launch
+from mrdojo.engine.workers import Workers
+from mrdojo.errors import UserError
+from mrdojo.explore.trace import recording
+from mrdojo.explore.trace.recording import Choices
+from mrdojo.explore.trace.showing import Trace
+
+
+@dataclass
+class Request:
+    target: str  # a challenge's ID, or a job file
+    args: list[str]
+    choices: Choices
+    job: Path | None = None
+    solution: bool = False
+    failure: int | None = None
+    full: bool = False
+    page: Path | None = None  # only so that it can be told from the inputs
+    progress: Progress = lambda phase, share: None
+
+    def trace(self, workspace: Workspace) -> Trace:
+        if self.target.endswith(".py") or Path(self.target).is_file():
+            if self.job or self.solution or self.failure:
+                raise UserError("--job, --solution and --failure go with a challenge's ID")
+            return self._on_files(Path(self.target), self.args)
+        if self.failure and (self.args or self.full):
+            raise UserError("--failure brings its own input and options; leave out the others")
+        [challenge] = workspace.course.find([self.target])
+        script = self._script(workspace, challenge)
+        self._launch(script, []).refuse_to_overwrite(script)
+        if self.args:
+            return self._with_arguments(challenge, script)
+        check = self._failed_check(workspace, challenge, script) if self.failure else None
+        with closing(Bench(workspace.settings())) as bench:
+            trial = bench.trial(challenge, script)
+            if not (check and check.counterexample):
+                return recording.trace_case(trial, self._case(challenge), self.choices, self.full)
+            case, schedule = check.counterexample.case, check.counterexample.schedule
+            probes = recording.probes_for(detailed=True)
+            attempt = trial.attempt(case, replace(schedule, **self.choices), probes)
+            trace = recording.trace_attempt(trial, attempt, detailed=True)
+            trace.facts = {"Failed check": check.title} | trace.facts
+            return trace
+
+    def _script(self, workspace: Workspace, challenge: Challenge) -> Path:
+        if self.job and self.solution:
+            raise UserError("choose one of --job and --solution")
+        script = challenge.solution if self.solution else self.job or workspace.job_of(challenge)
+        if script.is_file():
+            return script.absolute()
+        if self.solution:
+            raise UserError(f"the solution to {challenge.id} is not public")
+        advice = ". Work inside a workspace (`mrdojo init DIR`), or use --job FILE or --solution"
+        raise UserError(f"{script}: no such job file" + advice * (not self.job))
+
+    def _case(self, challenge: Challenge) -> Case:
+        return _real_data(challenge) if self.full else read_example(challenge.readme).case
+
+    def _failed_check(
+        self, workspace: Workspace, challenge: Challenge, script: Path
+    ) -> CheckResult:
+        from mrdojo.checks.service import check_all
+
+        [result] = check_all([workspace.order(challenge, script)], workspace.settings())
+        if result.status == "grader-error":
+            raise UserError("\n".join(result.notes))
+        if result.full_marks:
+            raise UserError(f"{script.name} passes every check, so there is no failure to trace")
+        traceable = [check for check in result.checks if check.counterexample]
+        if not traceable:
+            raise UserError(
+                f"{script.name} fails, but on no small input; `mrdojo check` says why. "
+                "For a job that is over a budget, trace it with --full"
+            )
+        number = self.failure or 1
+        if number > len(traceable):
+            raise UserError(f"there is no failure {number}; the last is {len(traceable)}")
+        return traceable[number - 1]
+
+    def _with_arguments(self, challenge: Challenge, script: Path) -> Trace:
+        """The challenge supplies the input and options that the user has left out."""
+        from mrdojo.explore.demo import command_line
+
+        def arguments(case: Case, folder: Path) -> list[str]:
+            options = {name: v for name, v in case.options.items() if f"--{name}" not in self.args}
+            sides = {name: v for name, v in case.side_files.items() if f"--{name}" not in self.args}
+            return command_line(Case(case.files, options, sides), folder) + self.args
+
+        with tempfile.TemporaryDirectory() as name:
+            # Only the job knows which of its arguments are inputs.
+            args = arguments(replace(_real_data(challenge), files={}), Path(name, "real"))
+            with Workers() as workers:
+                plan = self._launch(script, args).plan(workers).start_up.plan
+            if plan and not plan.inputs:
+                args = arguments(self._case(challenge), Path(name, "case"))
+            return self._on_files(script, args)
+
+    def _launch(self, script: Path, args: list[str]) -> Launch:
+        return Launch(script, args, datasets.resolve, self.page, self.progress)
+
+    def _on_files(self, script: Path, args: list[str]) -> Trace:
+        return recording.trace_files(self._launch(script, args), self.choices, self.full)
+
+
+def _real_data(challenge: Challenge) -> Case:
+    case: Case = challenge.module("model").real_data()
+    return case
