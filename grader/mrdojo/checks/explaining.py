@@ -21,9 +21,10 @@ def evidence(attempt: Attempt, caught: str = "") -> str:
     run = attempt.run
     if run.failure and not run.steps:
         return explain(run.failure)
-    rows = list(_case_rows(attempt.case))
+    rows = list(case_rows(attempt.case))
     if schedule := describe_schedule(attempt.schedule):
         rows.append(("Schedule", schedule))
+        rows += _split_rows(attempt)
     rows += [("Error", explain(run.failure))] if run.failure else _answer_rows(attempt)
     if caught:
         rows.append(("Caught", caught))
@@ -64,18 +65,30 @@ def describe_schedule(schedule: Schedule) -> str:
     return "; ".join(phrases[name] for name in schedule.differences())
 
 
-def _case_rows(case: Case) -> Iterator[Row]:
+def _split_rows(attempt: Attempt) -> Iterator[Row]:
+    """Where the input was cut, if the number of tasks does not tell."""
+    starts = [split.docno for step in attempt.run.steps[:1] for split in step.splits]
+    lines = sum(1 for _ in islice(attempt.case.documents(), MAX_LINES + 1))
+    if len(attempt.case.files) < len(starts) < lines <= MAX_LINES:
+        yield "Tasks start", "at docnos " + ", ".join(map(str, starts))
+
+
+def case_rows(case: Case) -> Iterator[Row]:
     documents = list(case.documents_by_file())
     width = len(str(documents[:MAX_LINES][-1][1])) if documents else 0
     for name in case.files:
-        lines = [f"{d:>{width}}  {_clip(line)}" for n, d, line in documents if n == name]
+        lines = [f"{d:>{width}}  {_line(line)}" for n, d, line in documents if n == name]
         yield "Input" if len(case.files) == 1 else name, _some(lines)
     for option, text in case.side_files.items():
         visible = text.replace("\ufeff", "<BOM>").replace("\r", "<CR>").removesuffix("\n")
-        lines = [_clip(line) or "(blank line)" for line in visible.split("\n")] if text else []
+        lines = [_line(line) for line in visible.split("\n")] if text else []
         yield f"--{option}", _some(lines)
     if options := Case({}, case.options).inputs().args:
         yield "Options", _clip(" ".join(options))
+
+
+def _line(line: str) -> str:
+    return _clip(line) if line.strip() else "(only white space)" if line else "(blank line)"
 
 
 def _some(lines: list[str]) -> str:
@@ -96,7 +109,8 @@ def _answer_rows(attempt: Attempt) -> Iterator[Row]:
         yield "Expected", f"{_clip(legible(key))}  {_clip(right, start)}"
         yield "Your job", f"{_clip(legible(key))}  {_clip(wrong, start)}"
     missing = [(key, expected[key]) for key in found.missing]
-    for label, records in (("Missing", missing), ("Extra", found.extra), ("Again", found.repeated)):
+    strays = {"Missing": missing, "Extra": found.extra, "Key repeated": found.repeated}
+    for label, records in strays.items():
         for key, value in records[:MAX_RECORDS]:
             yield label, f"{_clip(legible(key))}  {_clip(legible(value))}"
     counts = {"different": found.different, "missing": missing, "extra": found.extra}
