@@ -11,7 +11,7 @@ import click
 
 from mrdojo import __version__
 from mrdojo.errors import UserError
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 # Each command, in the order that --help lists them, and where it is defined.
 COMMANDS = {
@@ -25,6 +25,7 @@ COMMANDS = {
     "submit": "workspace:submit",
     "run": "run:run",
     "trace": "trace:trace",
+    "walkthrough": "walkthrough:walkthrough",
     "plot": "outputs:plot",
     "lookup": "outputs:lookup",
     "anagrams": "anagrams:anagrams",

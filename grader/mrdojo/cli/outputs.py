@@ -34,10 +34,10 @@ def plot(
     from pathlib import Path
 
     from mrdojo.catalog.challenges import find
+    from mrdojo.escaping import printable
     from mrdojo.explore.charts import View
     from mrdojo.explore.outputs import read_records
     from mrdojo.explore.plots import save_plot
-    from mrdojo.report.text import printable
 
     challenge = find(challenge_id)
     path = Path(out or f"{challenge.id}.png")

@@ -37,8 +37,8 @@ def run(
     from mrdojo.catalog import datasets
     from mrdojo.engine import running
     from mrdojo.engine.results import explain
+    from mrdojo.escaping import printable
     from mrdojo.report.running import progress_bar, run_summary
-    from mrdojo.report.text import printable
     from mrdojo.saving import replacing
 
     if spark_master and engine == "local":

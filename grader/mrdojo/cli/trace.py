@@ -42,9 +42,9 @@ def trace(
     large input it draws the flow of records and each reducer's load, with 4 of each.
     """
     from mrdojo.checks.workspace import Workspace
+    from mrdojo.escaping import printable
     from mrdojo.explore.trace.choosing import Request
     from mrdojo.report.running import progress_bar
-    from mrdojo.report.text import printable
     from mrdojo.saving import save
 
     choices = {name: value for name, value in schedule.items() if value}

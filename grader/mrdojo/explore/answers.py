@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from mrdojo.escaping import printable
 from mrdojo.explore.lookup import Answer, Count, Group, Histogram, Hit, Missing, Other, Postings
 from mrdojo.job import words
-from mrdojo.report.text import printable
 
 EXCERPT_CHARACTERS = 150
 BAR_CHARACTERS = 40

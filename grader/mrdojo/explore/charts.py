@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
+from mrdojo.escaping import printable
 from mrdojo.explore.corpus import Corpus
-from mrdojo.report.text import printable
 
 BLUE, ORANGE, GREY = "#2b6cb0", "#dd6b20", "#b4bcc8"
 INK, MUTED, FAINT = "#1a202c", "#5a6577", "#e6eaf0"

@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 
 def _as_text(value: Any) -> Any:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from click import style
 
 from mrdojo.checks.workspace import Workspace
-from mrdojo.report.text import mark, printable
+from mrdojo.escaping import printable
+from mrdojo.report.marks import mark
 
 if TYPE_CHECKING:
     from mrdojo.checks.results import ChallengeResult

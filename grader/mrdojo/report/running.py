@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from mrdojo.engine.results import Run
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 
 @contextmanager

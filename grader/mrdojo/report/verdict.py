@@ -8,7 +8,8 @@ from textwrap import fill, indent
 from click import style
 
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, CheckResult
-from mrdojo.report.text import mark, printable
+from mrdojo.escaping import printable
+from mrdojo.report.marks import mark
 
 
 def as_json(results: Iterable[ChallengeResult]) -> str:

@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from rich.cells import cell_len
 
+from mrdojo.escaping import printable
 from mrdojo.explore.anagrams.searching import Results
-from mrdojo.report.text import printable
 
 
 def as_json(results: Results) -> str:

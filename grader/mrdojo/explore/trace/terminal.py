@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from click import style
 
+from mrdojo.escaping import printable
 from mrdojo.explore.trace.board import Board, Box, Phase, Row
 from mrdojo.explore.trace.flow import Edge, StepFlow, widest_edge
-from mrdojo.report.text import mark, printable
+from mrdojo.report.marks import mark
 
 MAX_COLUMN, BAR = 44, 24
 

@@ -1,0 +1,45 @@
+"""Turns a challenge's walkthrough, which is kept as text, into a notebook, and opens it."""
+
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.errors import UserError
+from mrdojo.saving import create_missing
+
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def _require(module: str) -> None:
+    if not find_spec(module):
+        raise UserError(
+            f'this needs {module}. In the kit\'s folder, run: pip install ".[notebooks]"'
+        )
+
+
+def write_notebook(challenge: Challenge, parent: Path) -> tuple[Path, bool]:
+    """The notebook, and whether it is new. Its folder is its own, because it writes jobs there."""
+    source = challenge.solution.parent / "walkthroughs" / challenge.solution.name
+    if not source.is_file():
+        raise UserError(f"{challenge.id} has no walkthrough")
+    _require("jupytext")
+    import jupytext
+
+    notebook = jupytext.reads(source.read_text(encoding="utf-8"), "py:percent")
+    notebook.metadata = {"kernelspec": KERNEL}
+    folder, name = parent / challenge.name, f"{challenge.name}.ipynb"
+    written = create_missing(folder, {name: jupytext.writes(notebook, "ipynb").encode()})
+    return folder / name, bool(written)
+
+
+def open_notebook(path: Path) -> None:
+    """Hand the terminal over to Jupyter, which listens on loopback only."""
+    _require("notebook")
+    os.chdir(path.parent)
+    command = [sys.executable, "-P", "-m", "notebook", "--ip=127.0.0.1", path.name]
+    if os.name == "posix":
+        os.execv(sys.executable, command)  # So that Ctrl-C reaches Jupyter and nothing else.
+    raise SystemExit(subprocess.call(command))

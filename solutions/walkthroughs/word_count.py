@@ -1,0 +1,106 @@
+# %% [markdown]
+# # Word count
+#
+# Twenty minutes for the whole idea: map, shuffle, reduce, and why the middle one is the expensive
+# one. Run the cells in order. At each **Predict**, agree on an answer before you go on.
+
+# %%
+from mrdojo.explore.notebook import Lab, compare
+
+lab = Lab("word-count")
+lab.show(lab.example)
+
+# %% [markdown]
+# ## 1. By hand
+#
+# Two of you are mappers, with one line each. Write each word on a slip of its own, with a 1. Two
+# more are reducers. Without talking, the mappers must get all the slips for a word to the same
+# reducer.
+#
+# **Predict:** what rule, agreed beforehand, makes that work? How many slips change hands?
+#
+# ## 2. The naive job
+
+# %%
+# %%writefile naive.py
+from mrdojo.job import LineJob, words
+
+
+class Naive(LineJob):
+    def mapper(self, docno, line):
+        for word in words(line):
+            yield word, 1
+
+    def reducer(self, word, counts):
+        yield word, sum(counts)
+
+
+if __name__ == "__main__":
+    Naive.run()
+
+# %% [markdown]
+# Click in the trace, then step with ← and →. Pick `"the"` and follow it through.
+
+# %%
+lab.trace("naive.py")
+
+# %% [markdown]
+# ## 3. Measure
+#
+# Now the real data: the inaugural addresses.
+#
+# **Predict:** is the shuffle smaller than the input, or larger? Which reducer is the busiest?
+
+# %%
+naive = lab.run("naive.py")
+naive
+
+# %% [markdown]
+# ## 4. Change one thing
+#
+# A mapper that holds a thousand slips for "the" could send one slip that says 1000. A **combiner**
+# is a reducer that runs on a single mapper's output, before the shuffle.
+
+# %%
+# %%writefile combined.py
+from naive import Naive
+
+
+class Combined(Naive):
+    def combiner(self, word, counts):
+        yield word, sum(counts)
+
+
+if __name__ == "__main__":
+    Combined.run()
+
+# %%
+lab.trace("combined.py")
+
+# %% [markdown]
+# **Predict:** with four map tasks, what is the most values that a key can now have?
+
+# %%
+combined = lab.run("combined.py")
+compare({"naive": naive, "with a combiner": combined})
+
+# %%
+marks = lab.check("combined.py")
+marks
+
+# %% [markdown]
+# ## 5. What the presidents said
+
+# %%
+lab.plot(combined)
+
+# %%
+lab.answers(combined)
+
+# %% [markdown]
+# ## To discuss
+#
+# 1. The reducer says `sum(counts)`. Why would `len(list(counts))` pass before step 4, and fail
+#    after it?
+# 2. Try `lab.run("combined.py", splits=32)`. Why do more mappers mean a larger shuffle?
+# 3. What would a combiner yield if the job had to find each word's mean position in its line?
