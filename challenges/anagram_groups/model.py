@@ -36,7 +36,18 @@ def generate(rng: Random, lines: int) -> Case:
     if lines <= 2:
         return Case.of(*(_row(rng, phrase) for phrase in phrases[:2]))
     spellings = (str, str, str.title, str.upper, lambda phrase: normalize("NFD", phrase))
-    return Case.of(*(_row(rng, rng.choice(spellings)(rng.choice(phrases))) for _ in range(lines)))
+    rows = [_row(rng, rng.choice(spellings)(rng.choice(phrases))) for _ in range(lines)]
+    if lines >= 10:
+        rows[:3] = _tied_rows(rng)
+        rng.shuffle(rows)
+    return Case.of(*rows)
+
+
+def _tied_rows(rng: Random) -> list[str]:
+    """Two reorderings and an anagram of them, all as frequent, so that no tie is left to luck."""
+    first, second = prose.vocabulary(rng, 2)
+    phrases = f"{first} {second}", f"{second} {first}", first + second
+    return [f"{phrase}\t1900\t3\t1" for phrase in phrases]
 
 
 def _row(rng: Random, ngram: str) -> str:

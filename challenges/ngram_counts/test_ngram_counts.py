@@ -26,17 +26,17 @@ class TestNgramCounts(Checks):
     def test_local_aggregation(self, job):
         """counts are added up before the shuffle"""
         for rng in job.seeds():
-            case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 2), 4, 4000))
+            case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 2), 1500, 8))
             job.check_shuffle(case, 400 * 2**2 * job.SPLITS, "no-local-aggregation")
 
 
 def diagnose(job, case, expected, actual):
+    """On a short input several causes may fit. The one that also fits a longer one is named."""
     n, least = int(case.options.get("n", 2)), int(case.options.get("min-count", 1))
-    if least > 1 and actual == job.expected(case.with_options(min_count=least + 1)):
-        return "threshold-excluded"
+    if actual == job.expected(case.with_options(min_count=least + 1)):
+        yield "threshold-excluded"
     if {ngram: count for ngram, count in actual.items() if ngram.count(" ") == n - 1} == expected:
-        return "short-ngram"
+        yield "short-ngram"
     shortened = Case.of(*(" ".join(words(line)[:-1]) for _, line in case.documents()))
     if actual == job.expected(shortened.with_options(**case.options)):
-        return "last-ngram-dropped"
-    return None
+        yield "last-ngram-dropped"

@@ -45,6 +45,6 @@ class TestReduceSideJoin(Checks):
         """a common word does not flood its reducer"""
         for rng in job.seeds():
             vocabulary = prose.vocabulary(rng, 5)
-            text = text_of(prose.plain_lines(rng, vocabulary, 4, 5000))
+            text = text_of(prose.plain_lines(rng, vocabulary, 2000, 8))
             case = Case({"text.txt": text, "list.stop": text_of(vocabulary[:1])})
             job.check_shuffle(case, 400 * (5 * job.SPLITS + 1), "no-local-aggregation")

@@ -43,7 +43,7 @@ class TestStopwordJoin(Checks):
         """counts are added up before the shuffle"""
         for rng in job.seeds():
             unused, *others = prose.vocabulary(rng, 6)
-            case = Case.of(*prose.plain_lines(rng, others, 4, 5000), stopwords=[unused])
+            case = Case.of(*prose.plain_lines(rng, others, 2000, 8), stopwords=[unused])
             job.check_shuffle(case, 400 * len(others) * job.SPLITS, "no-local-aggregation")
 
     def evenly_spread(self, rng):

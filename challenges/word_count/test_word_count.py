@@ -21,5 +21,5 @@ class TestWordCount(Checks):
     def test_local_aggregation(self, job):
         """counts are added up before the shuffle"""
         for rng in job.seeds():
-            case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 5), 4, 5000))
+            case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 5), 2000, 8))
             job.check_shuffle(case, 400 * 5 * job.SPLITS, "no-local-aggregation")

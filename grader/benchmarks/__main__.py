@@ -16,7 +16,8 @@ BENCHMARKS = {
     "grade": "grading:measure",
     "class": "grading:measure_large_class",
     "finder": "finder:measure",
-    "spark": "on_spark:measure",
+    "phrases": "phrases:measure",
+    "spark": "on_spark:sound_jobs",
     "spark-mistakes": "on_spark:robust_mistakes",
 }
 

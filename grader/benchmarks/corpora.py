@@ -1,12 +1,13 @@
 """Large generated inputs. Words are drawn independently, so pairs repeat less than in real text."""
 
 from collections import Counter
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import accumulate, islice
 from pathlib import Path
 from random import Random
 
 from mrdojo.catalog import prose
-from mrdojo.catalog.cases import dataset
+from mrdojo.catalog.cases import dataset, text_of
 from mrdojo.job import words
 
 VOCABULARY = 40_000
@@ -18,15 +19,40 @@ def _zipf(rng: Random) -> tuple[list[str], list[float]]:
     return vocabulary, list(accumulate(1 / rank**1.1 for rank in range(1, VOCABULARY + 1)))
 
 
-def write_text(path: Path, megabytes: int) -> Path:
+def _lines() -> Iterator[str]:
     rng = Random(1)
     vocabulary, weights = _zipf(rng)
+    while True:
+        line = rng.choices(vocabulary, cum_weights=weights, k=rng.randint(3, 20))
+        yield " ".join(line).capitalize() + ".\n"
+
+
+def write_text(path: Path, megabytes: int) -> Path:
+    lines = _lines()
     with path.open("w", encoding="utf-8", newline="") as text:
         while text.tell() < megabytes * 1e6:
-            for _ in range(1000):
-                line = rng.choices(vocabulary, cum_weights=weights, k=rng.randint(3, 20))
-                text.write(" ".join(line).capitalize() + ".\n")
+            text.writelines(islice(lines, 1000))
     return path
+
+
+def write_lines(path: Path, count: int) -> None:
+    with path.open("w", encoding="utf-8", newline="") as text:
+        text.writelines(islice(_lines(), count))
+
+
+def write_phrases(path: Path, count: int) -> None:
+    """Runs of 2 to 4 words from the first lines, each with a word outside the commonest 100."""
+    rng = Random(3)
+    common = set(_zipf(Random(1))[0][:100])
+    phrases: dict[str, None] = {}
+    for line in map(words, _lines()):
+        length = rng.randint(2, min(4, len(line)))
+        start = rng.randint(0, len(line) - length)
+        if not common.issuperset(phrase := line[start : start + length]):
+            phrases[" ".join(phrase)] = None
+        if len(phrases) == count:
+            break
+    path.write_text(text_of(phrases), encoding="utf-8")
 
 
 def write_ngrams(path: Path, megabytes: int) -> Path:

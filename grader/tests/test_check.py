@@ -3,6 +3,10 @@
 import json
 
 import pytest
+
+from mrdojo.catalog.challenges import find
+from mrdojo.catalog.example import read_example
+from mrdojo.checks.comparing import Answer, compare
 from support import (
     COUNTING,
     assert_clear_error,
@@ -15,10 +19,6 @@ from support import (
     write,
     write_job,
 )
-
-from mrdojo.catalog.challenges import find
-from mrdojo.catalog.example import read_example
-from mrdojo.checks.comparing import Answer, compare
 
 UNSORTED = solution_of("inverted-index", "sorted(postings)", "list(postings)")
 

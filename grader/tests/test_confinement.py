@@ -11,10 +11,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import job_source, needs_confinement, solution_of, write
 
 from mrdojo.catalog.challenges import find
 from mrdojo.engine.scratch import is_overfull, remove_tree
+from support import job_source, needs_confinement, solution_of, write
 
 pytestmark = needs_confinement
 
@@ -48,7 +48,9 @@ FORBIDDEN = {
     "exhausts-memory": "held = [bytearray(50 << 20) for _ in range(20)]",
     "prints": "[print('x' * 9999) for _ in range(10**5)]",
     "writes-a-huge-file": "f = open('big', 'wb'); [f.write(bytes(1 << 20)) for _ in range(200)]",
-    "writes-many-files": "import time; [open(str(n), 'w').close() for n in range(2500)]; time.sleep(3)",
+    "writes-many-files": (
+        "import time; [open(str(n), 'w').close() for n in range(2500)]; time.sleep(3)"
+    ),
     "garbles-its-pipe": "[os.write(n, bytes(7) + b'\\1?') for n in range(3, 32) if is_pipe(n)]",
 }
 RUNAWAYS = {
@@ -71,6 +73,7 @@ def mapper(self, _, line):
     yield from Counter(words(line)).items()
 def reducer(self, word, counts):
     yield word, sum(counts)
+combiner = reducer
 """
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from support import command, job_source, write
 
 from mrdojo.catalog.course import Course
 from mrdojo.checks.settings import settings_for
@@ -16,6 +15,7 @@ from mrdojo.engine.graded import GradedJob, Inputs
 from mrdojo.engine.messages import KeyRules
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 from mrdojo.engine.workers import Workers
+from support import command, job_source, write
 
 COMPARATOR = "org.apache.hadoop.mapreduce.lib.partition.KeyFieldBasedComparator"
 KEYS_SEEN = """

@@ -4,6 +4,7 @@ import gzip
 import zipfile
 
 import pytest
+
 from support import COUNTING, lines_of, mrdojo, python, write, write_job
 
 TEXT = "the cat sat\nThe dog\tsat down\n\ncafé ünï 😀 the\n" + "".join(

@@ -10,7 +10,11 @@ import sys
 import time
 
 import pytest
+
 from browser import page  # noqa: F401
+from mrdojo.catalog.challenges import find
+from mrdojo.classroom.feedback import page_names
+from mrdojo.classroom.likeness import shipped_twin
 from support import (
     COUNTING,
     assert_clear_error,
@@ -23,10 +27,6 @@ from support import (
     solution_of,
     write,
 )
-
-from mrdojo.catalog.challenges import find
-from mrdojo.classroom.feedback import page_names
-from mrdojo.classroom.likeness import shipped_twin
 
 pytestmark = needs_confinement
 
@@ -63,7 +63,11 @@ def grade(root, *args):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     root = tmp_path_factory.mktemp("graded")
-    noisy = f'def mapper(self, _, line):\n    print("{HOSTILE_OUTPUT}")\n    yield "{HOSTILE_OUTPUT}", 1'
+    noisy = f"""
+    def mapper(self, _, line):
+        print("{HOSTILE_OUTPUT}")
+        yield "{HOSTILE_OUTPUT}", 1
+    """
     hand_in(root, right=RIGHT, wasteful=WASTEFUL, broken="def (:", twice=RIGHT)
     hand_in(root, **{HOSTILE_NAME: job_source(noisy)})
     write(root / "class" / "twice" / "old" / "word_count.py", WASTEFUL)

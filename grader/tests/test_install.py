@@ -3,9 +3,9 @@
 import zipfile
 
 import pytest
-from support import python
 
 from mrdojo.catalog import CONTENT
+from support import python
 
 
 @pytest.mark.slow

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import CHALLENGES, each_challenge, mrdojo
 
 import mrdojo as package
 from mrdojo.catalog.cases import Case, text_of
@@ -15,6 +14,7 @@ from mrdojo.catalog.course import Course
 from mrdojo.checks.bench import Bench
 from mrdojo.checks.settings import settings_for
 from mrdojo.engine.schedule import Schedule
+from support import CHALLENGES, each_challenge, mrdojo
 
 PACKAGE = Path(package.__file__).parent
 LAYERS = ["job", "engine", "catalog", "checks", "report", "explore", "classroom", "cli"]

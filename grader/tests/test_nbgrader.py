@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from support import CHALLENGES, mrdojo, needs_confinement, python, solution_of
 
 nbformat = pytest.importorskip("nbformat", reason="needs the notebooks extra")

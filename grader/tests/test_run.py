@@ -5,6 +5,12 @@ import gzip
 import os
 
 import pytest
+
+from mrdojo.catalog.challenges import find
+from mrdojo.catalog.example import read_example
+from mrdojo.checks.comparing import same
+from mrdojo.checks.inherited import in_several_files
+from mrdojo.explore.demo import command_line
 from support import (
     COUNTING,
     assert_clear_error,
@@ -16,12 +22,6 @@ from support import (
     write,
     write_job,
 )
-
-from mrdojo.catalog.challenges import find
-from mrdojo.catalog.example import read_example
-from mrdojo.checks.comparing import same
-from mrdojo.checks.inherited import in_several_files
-from mrdojo.explore.demo import command_line
 
 INDEX = find("inverted-index").solution
 RUNNERS = {

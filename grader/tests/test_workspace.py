@@ -8,6 +8,7 @@ import threading
 import zipfile
 
 import pytest
+
 from support import CHALLENGES, assert_clear_error, mrdojo, python, solution_of, write
 
 

@@ -39,6 +39,12 @@ def robust_cases(job: Job) -> list[list[Case]]:
     return generated(job, (ROBUST_LINES,), least=2)
 
 
+def edge_cases(job: Job) -> list[Case]:
+    """The worked example, and the small cases of the challenge's own tests."""
+    made = {case.identity for cases in generated(job, SIZES) + robust_cases(job) for case in cases}
+    return [case for case in job.small_cases if case.identity not in made]
+
+
 def in_several_files(case: Case) -> Case:
     """Each file as two: one as Windows might save it, with no last line end, and one plain."""
     files = {}
@@ -110,6 +116,9 @@ class Checks:
     def test_value_order(self, job: Job) -> None:
         """the answer does not depend on the order of values"""
         check_under(job, Schedule(order="reversed"), Schedule(splits=4, order="shuffled"))
+        # The edge cases are where the ties are, and a shuffle may leave a tie as it was.
+        for case in edge_cases(job):
+            job.check(case, Schedule(order="reversed"))
 
     @pytest.mark.robust
     def test_combiner_passes(self, job: Job) -> None:

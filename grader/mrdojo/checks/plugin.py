@@ -105,7 +105,7 @@ def pytest_runtest_makereport(
     if marking and (call.when == "call" or (call.when == "setup" and call.excinfo)):
         check = marking.record(item, call.excinfo.value if call.excinfo else None)
         if check and call.excinfo and hasattr(call.excinfo.value, "finding"):
-            from mrdojo.report.text import printable
+            from mrdojo.escaping import printable
 
             report.longrepr = printable(f"{check.message}\n\n{check.hint}".strip())
     return report

@@ -58,14 +58,13 @@ class Shrinker:
         lines = sum(text.count("\n") for text in self.best.case.files.values())
         if self.best.schedule.splits != 1 and lines <= FEW_LINES:
             self._try(self.best.case, replace(self.best.schedule, splits=EACH_LINE))
-        before = None
-        while before is not self.best:
-            before = self.best
-            self._shrink_case()
+        self._shrink_case_fully()
         self.runs_left += 10 * (not is_runaway(self.best))  # The schedule matters most.
         if self.best.schedule.splits not in (1, 2):
             self._try(self.best.case, replace(self.best.schedule, splits=2))
         self._simplify_schedule()
+        # Lines that only kept others in their tasks may be spare now.
+        self._shrink_case_fully()
         return self.best
 
     def _try(self, case: Case, schedule: Schedule | None = None) -> bool:
@@ -96,6 +95,12 @@ class Shrinker:
         while any(self._try(self.best.case, other) for other in _simpler(self.best.schedule)):
             pass
 
+    def _shrink_case_fully(self) -> None:
+        before = None
+        while before is not self.best:
+            before = self.best
+            self._shrink_case()
+
     def _shrink_case(self) -> None:
         self._fewest(
             list(self.best.case.files.items()),
@@ -112,6 +117,16 @@ class Shrinker:
         )
         for part, name in texts:
             self._shrink_words(part, name)
+        for name in self.best.case.options:
+            self._shrink_option(name)
+
+    def _shrink_option(self, name: str) -> None:
+        """Only an option that lists several things can be cut."""
+
+        def with_items(items: list[str]) -> Case:
+            return self.best.case.with_options(**{name: ",".join(items)})
+
+        self._fewest(str(self.best.case.options[name]).split(","), with_items, least=1)
 
     def _with_text(self, part: Part, name: str, text: str) -> Case:
         case = self.best.case

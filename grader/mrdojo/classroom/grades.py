@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, Level
 from mrdojo.classroom.intake import Student
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 # Statuses that have no score, because the instructor has to look first.
 NEEDS_REVIEW, GRADER_ERROR = "needs-review", "grader-error"

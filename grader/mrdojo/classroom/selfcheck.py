@@ -50,7 +50,9 @@ def _faults_of_jobs(
         yield f"There is no solution at {challenge.solution}."
     elif not solution.full_marks:
         yield f"The solution does not earn full marks:\n{as_text(solution, listed=True)}"
-    elif challenge.starter.is_file() and _options(challenge.solution) != _options(challenge.starter):
+    elif challenge.starter.is_file() and _options(challenge.solution) != _options(
+        challenge.starter
+    ):
         yield "The starter's options are not the solution's."
     if starter.score or [check.diagnosis for check in starter.root_failures] != ["not-written"]:
         yield 'The starter must run, and fail with NotImplementedError("not written yet").'

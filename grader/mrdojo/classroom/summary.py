@@ -4,7 +4,7 @@ from collections import Counter
 
 from mrdojo.classroom.assignment import Assignment
 from mrdojo.classroom.grading import ClassResults
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 SHOWN = 15
 

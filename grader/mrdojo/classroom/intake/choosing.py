@@ -12,7 +12,7 @@ from mrdojo.classroom.intake.limits import Unusable
 from mrdojo.classroom.intake.names import JobNames, extension, is_boilerplate, job_file
 from mrdojo.classroom.intake.records import Student, Submitted, Unmatched
 from mrdojo.classroom.intake.staging import File, Staging
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 _NO_JOB = "has no %%writefile cell for a job, and no job class under a challenge's name"
 

@@ -14,7 +14,7 @@ from mrdojo.classroom.intake.records import Intake
 from mrdojo.classroom.intake.staging import Staging
 from mrdojo.classroom.intake.tree import disk_item
 from mrdojo.errors import UserError
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 _EXPECTED = (
     "Give a folder or zip that holds one folder or zip for each student, "

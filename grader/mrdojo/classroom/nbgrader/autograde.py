@@ -27,7 +27,7 @@ from mrdojo.classroom.nbgrader.cells import cell_points, level_report
 from mrdojo.classroom.store import open_store, result_key
 from mrdojo.engine.sources import MAX_CODE_BYTES
 from mrdojo.errors import UserError
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 
 @cache

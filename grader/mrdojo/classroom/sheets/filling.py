@@ -9,7 +9,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from mrdojo.classroom.intake.records import Student
 from mrdojo.classroom.sheets.gradebook import Entry, Gradebook
 from mrdojo.classroom.sheets.table import Row, Table, decimal_mark, number
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 
 @dataclass(frozen=True)

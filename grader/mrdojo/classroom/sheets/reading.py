@@ -7,7 +7,7 @@ from mrdojo.classroom.sheets.filling import Sheet
 from mrdojo.classroom.sheets.moodle import moodle_gradebook
 from mrdojo.classroom.sheets.table import Table, parse_table
 from mrdojo.errors import UserError
-from mrdojo.report.text import printable
+from mrdojo.escaping import printable
 
 
 def read_sheet(path: Path, column: str | None = None) -> Sheet:

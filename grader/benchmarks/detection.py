@@ -1,0 +1,77 @@
+"""How many of the gallery's mistakes a plain test catches, and how many mrdojo does.
+
+The plain test runs `python job.py` on the challenge's real data, with mrjob's inline runner and
+default options, and compares the output with the model's.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from measuring import Row, row
+
+from mrdojo.catalog import CONTENT
+from mrdojo.catalog.challenges import Challenge, find_all
+from mrdojo.catalog.gallery import gallery
+from mrdojo.checks.comparing import Answer, compare
+from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
+from mrdojo.checks.service import check_all
+from mrdojo.checks.settings import Order
+from mrdojo.checks.workspace import Workspace
+from mrdojo.engine.running import cores
+from mrdojo.explore.demo import command_line
+
+SECONDS = 300
+SHORT_LINES = 5
+
+
+def right_under_mrjob(
+    challenge: Challenge, job: Path, options: Sequence[str] = (), env: dict[str, str] | None = None
+) -> bool:
+    model = challenge.module("model")
+    case = model.real_data()
+    with tempfile.TemporaryDirectory() as folder:
+        finished = subprocess.run(
+            [sys.executable, "-B", job, *command_line(case, Path(folder)), "--no-conf", *options],
+            env=os.environ | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            cwd=folder,
+            timeout=SECONDS,
+        )
+    right = compare(Answer(dict(model.solve(case))), finished.stdout).matches
+    return right and not finished.returncode
+
+
+def counterexample_lines(result: ChallengeResult) -> int | None:
+    """None if the failure is shown with no input, as that of a job that cannot start is."""
+    example = result.root_failures[0].counterexample if result.root_failures else None
+    return len(list(example.case.documents())) if example else None
+
+
+def measure() -> list[Row]:
+    mistakes = [e for challenge in find_all() for e in gallery(challenge) if e.level]
+    with ThreadPoolExecutor(cores()) as pool:
+        plainly = list(pool.map(lambda e: not right_under_mrjob(e.challenge, e.path), mistakes))
+    orders = [Order(e.challenge, e.challenge.folder, e.path, 10) for e in mistakes]
+    results = list(check_all(orders, Workspace(CONTENT).settings()))
+
+    rows = []
+    for level in (*LEVEL_SHARES, "all"):
+        chosen = [n for n, exhibit in enumerate(mistakes) if level in (exhibit.level, "all")]
+        caught = sum(bool(results[n].root_failures) for n in chosen)
+        rows += [
+            row(f"{level}: mistakes", len(chosen), "jobs"),
+            row(f"{level}: caught by a plain test", sum(plainly[n] for n in chosen), "jobs"),
+            row(f"{level}: caught by mrdojo", caught, "jobs"),
+        ]
+        sizes = [size for n in chosen if (size := counterexample_lines(results[n])) is not None]
+        if sizes:
+            short = 100 * sum(size <= SHORT_LINES for size in sizes) / len(sizes)
+            what = f"{level}: counterexamples of at most {SHORT_LINES} lines, among {len(sizes)}"
+            rows.append(row(what, round(short), "%"))
+    return rows
