@@ -17,11 +17,16 @@ class TestAnagramGroups(Checks):
         job.check(totals(("b a", 5), ("a b", 5), ("ba", 5), ("ab", 5), ("c d", 1), ("d c", 2)))
         job.check(totals(("on no", 3), ("noon", 10), ("no on", 2), ("No On", 2), ("no no", 9)))
         job.check(totals(("ab ab ba", 2), ("ab ba ba", 1), ("ba ab ab", 1), ("x", 4), ("X", 4)))
+        job.check(totals(("tea", 0), ("eat", 10), ("ate", 9), ("no", 0), ("on", 0)))
 
     def test_letters_and_layouts(self, job):
         """letters of any script are kept, in rows of any layout"""
         job.check(totals(("ÉTA", 1), ("te\u0301a", 2), ("téa", 2), ("a_b", 1), ("b_a", 1)))
         job.check(totals(("कान", 3), ("नाक", 4), ("a1", 1), ("1a", 1), ("it's", 1), ("'tis", 1)))
+        job.check(totals(("Maße", 1), ("masse", 2), ("aßem", 3), ("\ufb01n", 1), ("nif", 2)))
+        job.check(
+            totals(("J\u030ca", 1), ("a\u01f0", 2), ("x²", 1), ("²x", 1), ("a-b", 1), ("ab", 1))
+        )
         rows = ["tea\t1900\t1\t7\t7", "", "eat\t1900,2,1\t1901,3,1", " ", "tea\t1950\t2\t1"]
         job.check(Case.of(*rows))
 

@@ -11,6 +11,7 @@ class TestInvertedIndex(Checks):
     def test_tf_and_df(self, job):
         """tf counts within a line, and df counts lines"""
         job.check(Case.of("No, no, NO!", "it's no", "It’s no", "it's no"))
+        job.check(Case.of(*prose.LOOKALIKES))
 
     def test_docnos(self, job):
         """docnos are byte offsets, in numeric order"""

@@ -13,6 +13,7 @@ class TestNgramCounts(Checks):
         """every length from 1 to 5 works, on long, short and blank lines"""
         for n in range(1, 6):
             job.check(Case.of("a b c d e f", "", "no no no", "one", "a b c d e", n=n))
+        job.check(Case.of(*prose.LOOKALIKES))
 
     def test_options(self, job):
         """--min-count, --punctuation and --per-line work alone and together"""
@@ -21,13 +22,15 @@ class TestNgramCounts(Checks):
         job.check(case.with_options(punctuation=True))
         job.check(case.with_options(per_line=True))
         job.check(case.with_options(per_line=True, punctuation=True, min_count=2))
+        job.check(Case.of(*prose.LOOKALIKES, "$5 + “so” — on…", punctuation=True))
 
     @pytest.mark.scalable
     def test_local_aggregation(self, job):
         """counts are added up before the shuffle"""
         for rng in job.seeds():
             case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 2), 1500, 8))
-            job.check_shuffle(case, 400 * 2**2 * job.SPLITS, "no-local-aggregation")
+            for variant in case, case.with_options(per_line=True):
+                job.check_shuffle(variant, 400 * 2**2 * job.SPLITS, "no-local-aggregation")
 
 
 def diagnose(job, case, expected, actual):

@@ -14,12 +14,15 @@ class TestPhraseSearch(Checks):
         phrases = ["a b", "a b c", "b", "b c", "a a", "c a", "a b a b c a a a"]
         job.check(Case.of("x a b c", "a a a, a", "", "ab b-c", "a b a b c a a a", phrases=phrases))
         job.check(Case.of("a", *["filler " * 5] * 3, "the end a", phrases=["a", "a b", "end"]))
+        long = " ".join(f"w{n}" for n in range(70))
+        job.check(Case.of(f"so {long}", phrases=[long, f"{long} more"]))
 
     def test_untidy_list(self, job):
         """the list may have a BOM, CRLF, capitals, punctuation, blank lines and repeats"""
         phrases = ["\ufeffwe the\r", "\r", "WE,  THE\r", "...\r", "self-rule\rIt’s café\r"]
         job.check(Case.of("We the self rule", "it's CAFÉ", phrases=phrases))
         job.check(Case.of("we the people", phrases=[]))
+        job.check(Case.of(*prose.LOOKALIKES, phrases=list(prose.LOOKALIKES)))
 
     @pytest.mark.scalable
     def test_list_is_read_once(self, job):

@@ -15,6 +15,9 @@ class TestReduceSideJoin(Checks):
         stop, text = "\ufeffthe\r\n\r\nOF, it’s\r\nthe\r\nunused", "The rain of\nit's the rain\n"
         job.check(Case({"a.stop": stop, "b.txt": text}))
         job.check(Case({"a.txt": text, "b.stop": stop}))
+        lookalikes = text_of(prose.LOOKALIKES)
+        for stop in lookalikes, "strasse fine x\n":
+            job.check(Case({"a.txt": lookalikes + "rain\n", "b.stop": stop}))
 
     def test_which_files_are_lists(self, job):
         """there may be several lists or none, and only the ending .stop makes one"""

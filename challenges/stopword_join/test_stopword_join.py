@@ -13,12 +13,14 @@ class TestStopwordJoin(Checks):
         stopwords = ["\ufeffthe\r", "\r", "OF\r", "the\r", " it’s, a well-known\r", "Café\rend"]
         text = ["The rain of a cafe\u0301", "it's known to rain well, in the end"]
         job.check(Case.of(*text, stopwords=stopwords))
+        job.check(Case.of(*prose.LOOKALIKES, "rain", stopwords=list(prose.LOOKALIKES)))
 
     def test_whole_words(self, job):
         """only whole words are stopped, and the list may be empty"""
         job.check(Case.of("the theme is he", "", "then the he", stopwords=["the", "island"]))
         job.check(Case.of("the end", "the", stopwords=[]))
         job.check(Case.of("the", stopwords=["the"]))
+        job.check(Case.of(*prose.LOOKALIKES, stopwords=["strasse", "fine", "x"]))
 
     @pytest.mark.scalable
     def test_list_is_read_once(self, job):

@@ -14,6 +14,7 @@ class TestTfHistograms(Checks):
         """terms are read with words(), and match whole words"""
         job.check(Case.of("war-time warfare", "Listen, listen!", "unemployment"))
         job.check(Case.of("peace and war", "It’s war", "it's", terms="War, PEACE war;it's"))
+        job.check(Case.of(*prose.LOOKALIKES, terms=",".join(prose.LOOKALIKES)))
 
     def test_bars(self, job):
         """bars are in numeric order, and an absent term has none"""

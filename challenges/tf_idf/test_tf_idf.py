@@ -20,6 +20,7 @@ class TestTfIdf(Checks):
         """weights use tf and df, may be 0, and are in docno order"""
         job.check(Case.of("a a a b", "a é", "a " + "long " * 20, "A b b"))
         job.check(Case.of("alone"))
+        job.check(Case.of(*prose.LOOKALIKES))
 
     @pytest.mark.scalable
     def test_one_record_for_each_posting(self, job):
@@ -36,10 +37,11 @@ def diagnose(job, case, expected, actual):
     if any(same(reweighed(lambda w, _, b=base: w / log(b)), actual) for base in (2, 10)):
         return "wrong-logarithm"
     n = len({docno for pairs in expected.values() for docno, _ in pairs})
-    lines = len(list(case.documents()))
+    lines = [line for _, line in case.documents()]
     # Where df is N, the weight is 0 and hides the tf.
-    with_blanks = reweighed(lambda w, df: w and w / log(n / df) * log(lines / df))
     telling = [term for term, pairs in expected.items() if len(pairs) < n]
-    if lines > n and all(same(with_blanks[term], actual[term]) for term in telling):
-        return "wordless-lines-counted"
+    for size in len(lines), sum(map(bool, lines)), sum(bool(line.strip()) for line in lines):
+        inflated = reweighed(lambda w, df, size=size: w and w / log(n / df) * log(size / df))
+        if size > n and all(same(inflated[term], actual[term]) for term in telling):
+            return "wordless-lines-counted"
     return None

@@ -11,6 +11,7 @@ class TestWordCount(Checks):
     def test_words(self, job):
         """words are what words() says they are"""
         job.check(Case.of("It's a well-known fact: IT’S 1776.", "Café café snake_case हिन्दी"))
+        job.check(Case.of(*prose.LOOKALIKES))
 
     def test_blank_and_repeated_lines(self, job):
         """blank lines, repeated lines and an empty file are handled"""

@@ -137,4 +137,4 @@ def test_serve_names_the_missing_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "flask", None)
     monkeypatch.delitem(sys.modules, "mrdojo.explore.anagrams.serving", raising=False)
     monkeypatch.delattr("mrdojo.explore.anagrams.serving", raising=False)
-    assert "mrdojo[web]" in refusal("serve")
+    assert "[web]" in refusal("serve")

@@ -1,5 +1,6 @@
 """Every wrong job in the gallery fails as it declares, and every sound one earns full marks."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -17,6 +18,7 @@ EXHIBITS = [exhibit for challenge in CHALLENGES for exhibit in gallery(challenge
 MISTAKES = [exhibit for exhibit in EXHIBITS if exhibit.level]
 # These take long to show, and have tests of their own.
 RUNAWAYS = {"out-of-memory", "over-limit", "endless-loop", "endless-printing"}
+SHOWS_INPUT = re.compile(r"(Input|\S+\.(txt|tsv|stop)) ")
 REGENERATE = (
     'python -c "from mrdojo.catalog.challenges import find_all; '
     "from mrdojo.checks.causes import mistakes_page; "
@@ -85,7 +87,7 @@ def test_counterexamples_are_short(result_of):
     for exhibit in (exhibit for exhibit in MISTAKES if exhibit.level != "scalable"):
         result = result_of(exhibit.challenge, exhibit.path)
         # A job that cannot start needs no input to show it.
-        if result.root_failures and "Input" in (failure := first_failure(result)).message:
+        if result.root_failures and SHOWS_INPUT.match((failure := first_failure(result)).message):
             example, total = failure.counterexample, total + 1
             if not example or len(list(example.case.documents())) > 5:
                 long.append(exhibit.path.name)

@@ -7,6 +7,16 @@ _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "
 _AWKWARD_ENDINGS = ("'s", "é", "7", "ния", "हिन्दी")
 _GAPS = (*[" "] * 8, ", ", ". ", "; ", "-", " — ", "! ", "  ", "_", "\t", ' "', ") ")
 
+# Each line shows up one near miss of `words`.
+LOOKALIKES = (
+    "Straße STRASSE",  # casefold
+    "\ufb01ne fine",  # NFKC
+    "J\u030c \u01f0",  # NFC before lower case
+    "x² x ½ ٣",  # isalnum, \w and [0-9]
+    "'tis rock''n' roll",
+    "#one\ftwo\u2028three\x85four\xa0five",  # comments, and str.splitlines
+)
+
 
 def vocabulary(rng: Random, size: int, awkward: bool = False) -> list[str]:
     """Distinct invented words. If `awkward`, a third have an apostrophe, digit or other script."""

@@ -26,6 +26,7 @@ from mrdojo.engine.schedule import Schedule
 PUBLIC_SEED = "public"
 # Windows counts processor time in ticks of 16 ms.
 LEAST_SECONDS = 0.03 if sys.platform == "win32" else 0.002
+HEAVY_RECORD_BYTES = 400
 
 T = TypeVar("T")
 
@@ -148,9 +149,18 @@ class Job:
 
     def check_shuffle(self, case: Case, budget: int, diagnosis: str) -> None:
         """At most `budget` bytes reach the reducers, over all steps."""
-        self.check_figure(
-            case, lambda _, shuffle: shuffle.bytes, budget, "bytes shuffled", diagnosis
-        )
+        shuffles: list[Shuffle] = []  # The job's comes first.
+
+        def size(_: Case, shuffle: Shuffle) -> int:
+            shuffles.append(shuffle)
+            return shuffle.bytes
+
+        try:
+            self.check_figure(case, size, budget, "bytes shuffled", diagnosis)
+        except CheckFailed as failed:
+            if shuffles and shuffles[0].bytes > HEAVY_RECORD_BYTES * shuffles[0].records:
+                failed.finding.diagnosis = "heavy-records"
+            raise
 
     def check_figure(
         self,

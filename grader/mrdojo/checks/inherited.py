@@ -130,6 +130,7 @@ class Checks:
             Schedule(combiner="partial"),
             Schedule(combiner="nested", seed=1),
             Schedule(combiner="skipped", order="reversed"),
+            Schedule(combiner="partial", order="shuffled"),
         )
 
     @pytest.mark.robust

@@ -14,6 +14,7 @@ class Shuffle:
 
     def __init__(self, run: Run) -> None:
         self.bytes_by_key: list[Counter[str]] = []
+        self.records = 0
         self._texts: dict[tuple[int, int], list[str]] = defaultdict(list)
         for number, step_run in enumerate(run.steps):
             step, sizes = step_run.step, Counter[str]()
@@ -21,6 +22,7 @@ class Shuffle:
             for block in (block for task in step_run.maps for block in task.blocks):
                 batch = blocks.from_block(block)
                 for key, payload in zip(batch.keys, batch.payloads, strict=True):
+                    self.records += payload.count("\n") + 1
                     size = blocks.group_size(step, key, payload)
                     # The floor keeps a worker from hiding data where an honest one puts none.
                     sizes[deciding_part(key)] += max(size, (len(key) + len(payload)) // 2)

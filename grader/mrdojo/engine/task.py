@@ -186,10 +186,13 @@ class TaskRun:
         return groups
 
     def _parts(self, groups: Groups) -> list[Groups]:
-        """Deal each key's values into three runs, in order, as three spills would."""
+        """Deal each key's values into three parts: in order, as spills would, or at random."""
         parts: list[Groups] = [defaultdict(list) for _ in range(3)]
         for key, values in groups.items():
-            homes = sorted(self.random.choices((1, 2, 3), k=len(values)))
+            homes = self.random.choices((1, 2, 3), k=len(values))
+            # Hadoop also combines while a reducer merges, over whichever map outputs it has.
+            if self.task.schedule.order != "shuffled":
+                homes.sort()
             for home, value in zip(homes, values, strict=True):
                 parts[home % 3][key].append(value)
         return parts

@@ -20,6 +20,13 @@ def letters_of(phrase):
     return "".join(sorted(phrase.replace(" ", "")))
 
 
+def totals(parts):
+    counts = Counter()
+    for part in parts:
+        counts.update(part)
+    return counts
+
+
 class AnagramGroups(LineJob):
     def read_row(self, docno, line):
         if line.strip():
@@ -36,11 +43,11 @@ class AnagramGroups(LineJob):
             yield hash(letters_of(phrase)), {phrase: matches}
 
     def add_up(self, key, parts):
-        yield key, sum(map(Counter, parts), Counter())
+        yield key, totals(parts)
 
     def make_group(self, key, parts):
         best = {}
-        counts = sum(map(Counter, parts), Counter())
+        counts = totals(parts)
         for phrase in sorted(counts, key=lambda phrase: (-counts[phrase], phrase)):
             best.setdefault(tuple(sorted(phrase.split())), (phrase, counts[phrase]))
         if len(best) > 1:

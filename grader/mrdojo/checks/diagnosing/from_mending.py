@@ -41,7 +41,9 @@ def tidier_input(lab: Experiments) -> str | None:
         alike = all(lab.trial.solve(change(w.case)) == w.answer for w in lab.witnesses)
         if alike and lab.mended_by(change=change):
             return "untidy-side-file"
-    untidy = any(line and line.split(" ") != words(line) for _, line in case.documents())
+    untidy = [line for _, line in case.documents() if line and line.split(" ") != words(line)]
+    # A line with no words may trip the job in other ways, unless it made words of it.
+    untidy = untidy if lab.smallest.comparison.extra else list(filter(words, untidy))
     if untidy and not lab.smallest.run.failure and lab.mended_by(change=_tidy_everything):
         return "own-tokeniser"
     return None

@@ -14,7 +14,8 @@ def cause(lab: Experiments) -> str | None:
     if schedule.mixed_hashes:
         return "hash-order"
     if schedule.combiner != "once":
-        on_a_part = None if lab.smallest.run.failure else "finished-early"
+        unsure = lab.smallest.run.failure or schedule.order != "input"
+        on_a_part = None if unsure else "finished-early"
         seen = broken_law(lab) if lab.small else None
         return seen or _BY_PASSES.get(schedule.combiner, on_a_part)
     if schedule.order != "input":

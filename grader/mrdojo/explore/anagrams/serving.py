@@ -18,7 +18,7 @@ try:
     from waitress.server import create_server
 except ModuleNotFoundError as missing:
     raise UserError(
-        f"the finder's page needs {missing.name}. Install it with: pip install 'mrdojo[web]'"
+        f'this needs {missing.name}. In the kit\'s folder, run: pip install ".[web]"'
     ) from None
 
 

@@ -1,0 +1,105 @@
+"""A solution with one small thing wrong loses marks, though the real data would not show it."""
+
+import pytest
+
+from mrdojo.catalog import CONTENT
+from mrdojo.catalog.challenges import find
+from mrdojo.checks.service import check_all
+from mrdojo.checks.settings import Order
+from mrdojo.checks.workspace import Workspace
+from support import CHALLENGES, solution_of, write
+
+IMPORT = "from mrdojo.job import"
+RETOKENISED = """\
+import unicodedata
+import mrdojo.job
+plain = mrdojo.job.words
+mrdojo.job.words = lambda text: {}
+from mrdojo.job import"""
+TOKENISERS = {
+    "casefold": "plain(text.casefold())",
+    "NFKC": "plain(unicodedata.normalize('NFKC', text))",
+}
+PHRASE = 'normalize("NFC", ngram.lower())'
+RUNS_OF_POSTINGS = """\
+            yield term, [(docno, tf)]
+
+    def combiner(self, term, runs):
+        yield term, sorted(posting for run in runs for posting in run)
+
+    def reducer(self, term, postings):
+        postings = [posting for run in sorted(postings) for posting in run]
+"""
+POSTINGS = """\
+            yield term, (docno, tf)
+
+    def reducer(self, term, postings):
+        postings = sorted(postings)  # Values arrive in no promised order.
+"""
+# Each has its challenge, the old and new code, and the level that must fail.
+CHANGES = {
+    f"{challenge.id} with {name}": (challenge.id, IMPORT, RETOKENISED.format(code), "correct")
+    for challenge in CHALLENGES
+    for name, code in TOKENISERS.items()
+    if challenge.id != "anagram-groups"
+} | {
+    "casefolded phrases": ("anagram-groups", "ngram.lower()", "ngram.casefold()", "correct"),
+    "NFKC phrases": ("anagram-groups", '"NFC"', '"NFKC"', "correct"),
+    "lower case last": ("anagram-groups", PHRASE, 'normalize("NFC", ngram).lower()', "correct"),
+    "zero counts dropped": (
+        "anagram-groups",
+        "if is_letters(",
+        "if matches and is_letters(",
+        "correct",
+    ),
+    "comments in a list": (
+        "stopword-join",
+        "in lines for",
+        "in lines if line[:1] != '#' for",
+        "correct",
+    ),
+    "phrases of ten words": (
+        "phrase-search",
+        "while node:",
+        "while node and following - start < 11:",
+        "correct",
+    ),
+    "splitlines on a list": (
+        "phrase-search",
+        "read_lines(self.options.phrases)",
+        "open(self.options.phrases, encoding='utf-8-sig').read().splitlines()",
+        "correct",
+    ),
+    "parts taken for ranges": ("inverted-index", POSTINGS, RUNS_OF_POSTINGS, "robust"),
+    "no combining per line": (
+        "ngram-counts",
+        "yield ngram, sum(counts)  #",
+        "yield from ((ngram, n) for n in (counts if self.options.per_line else [sum(counts)]))  #",
+        "scalable",
+    ),
+    "a list by its name": ("reduce-side-join", '.endswith(".stop")', '.count(".stop")', "correct"),
+    "N of lines not blank": ("tf-idf", "bool(tfs)", "bool(line.strip())", "correct"),
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    orders = []
+    for name, old, new, _ in CHANGES.values():
+        job = write(tmp_path_factory.mktemp("job") / "job.py", solution_of(name, old, new))
+        orders.append(Order(find(name), find(name).folder, job, 10))
+    return dict(zip(CHANGES, check_all(orders, Workspace(CONTENT).settings()), strict=True))
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_it_is_caught_at_its_level(change, results):
+    assert [failure.level for failure in results[change].root_failures] == [CHANGES[change][-1]]
+    assert results[change].score > 0
+
+
+def test_a_file_is_named_when_its_name_may_matter(results):
+    assert results["a list by its name"].root_failures[0].message.startswith("bus.stop.txt ")
+
+
+def test_lines_without_words_are_not_blamed_on_the_tokeniser(results):
+    assert results["N of lines not blank"].root_failures[0].diagnosis == "wordless-lines-counted"
