@@ -1,5 +1,7 @@
 """The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
 
+from itertools import permutations
+
 import pytest
 
 from mrdojo.catalog import prose
@@ -30,6 +32,12 @@ class TestAnagramGroups(Checks):
         rows = ["tea\t1900\t1\t7\t7", "", "eat\t1900,2,1\t1901,3,1", " ", "tea\t1950\t2\t1"]
         job.check(Case.of(*rows))
 
+    @pytest.mark.position(4)
+    def test_at_size(self, job):
+        """a group of hundreds, and counts in the billions"""
+        spellings = ["".join(letters) for letters in permutations("abcdef")]
+        job.check_at_size(totals(*((word, 10 ** (n % 13)) for n, word in enumerate(spellings))))
+
     @pytest.mark.scalable
     def test_years_are_added_up(self, job):
         """the years are added up before the shuffle"""
@@ -37,6 +45,7 @@ class TestAnagramGroups(Checks):
             phrases = [word[::way] for word in prose.vocabulary(rng, 3) for way in (1, -1)]
             years = range(1000, 2100)
             rows = [f"{p}\t{year}\t{rng.randint(100, 999)}\t9" for p in phrases for year in years]
+            rng.shuffle(rows)
             job.check_shuffle(Case.of(*rows), 400 * 6 * job.SPLITS, "no-local-aggregation")
 
     @pytest.mark.scalable

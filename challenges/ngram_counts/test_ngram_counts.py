@@ -24,12 +24,17 @@ class TestNgramCounts(Checks):
         job.check(case.with_options(per_line=True, punctuation=True, min_count=2))
         job.check(Case.of(*prose.LOOKALIKES, "$5 + “so” — on…", punctuation=True))
 
+    @pytest.mark.position(4)
+    def test_at_size(self, job):
+        """an input that outgrows caps, caches and padding"""
+        job.check_at_size(Case.of(*prose.long_text(), min_count=2))
+
     @pytest.mark.scalable
     def test_local_aggregation(self, job):
         """counts are added up before the shuffle"""
         for rng in job.seeds():
             case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 2), 1500, 8))
-            for variant in case, case.with_options(per_line=True):
+            for variant in case, case.with_options(per_line=True, punctuation=True, min_count=2):
                 job.check_shuffle(variant, 400 * 2**2 * job.SPLITS, "no-local-aggregation")
 
 

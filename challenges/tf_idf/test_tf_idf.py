@@ -22,12 +22,24 @@ class TestTfIdf(Checks):
         job.check(Case.of("alone"))
         job.check(Case.of(*prose.LOOKALIKES))
 
+    @pytest.mark.position(4)
+    def test_at_size(self, job):
+        """an input that outgrows caps, caches and padding"""
+        job.check_at_size(Case.of(*prose.long_text()))
+
     @pytest.mark.scalable
     def test_one_record_for_each_posting(self, job):
         """a line's repeats of a term are counted before the shuffle"""
         for rng in job.seeds():
             case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 4), 12, 4000))
             job.check_shuffle(case, 1000 * 4 * 12, "no-local-aggregation")
+
+    @pytest.mark.scalable
+    def test_postings_travel_light(self, job):
+        """a posting does not carry the rest of its line"""
+        for rng in job.seeds():
+            case = Case.of(" ".join(prose.vocabulary(rng, 1200)), "end")
+            job.check_shuffle(case, 1000 * 1201, "heavy-records")
 
 
 def diagnose(job, case, expected, actual):

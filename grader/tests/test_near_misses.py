@@ -1,4 +1,4 @@
-"""A solution with one small thing wrong loses marks, though the real data would not show it."""
+"""A solution with one small thing wrong loses marks, though only a rare input shows it."""
 
 import pytest
 
@@ -77,6 +77,42 @@ CHANGES = {
         "yield from ((ngram, n) for n in (counts if self.options.per_line else [sum(counts)]))  #",
         "scalable",
     ),
+    "postings capped": (
+        "inverted-index",
+        "sorted(postings)",
+        "sorted(postings)[:10_000]",
+        "correct",
+    ),
+    "docnos padded to six digits": (
+        "inverted-index",
+        "sorted(postings)",
+        "sorted(postings, key=lambda p: f'{p[0]:06}')",
+        "correct",
+    ),
+    "tf capped": (
+        "tf-histograms",
+        "line_words.count(term)",
+        "min(255, line_words.count(term))",
+        "correct",
+    ),
+    "groups capped": (
+        "anagram-groups",
+        "list(best.values())",
+        "list(best.values())[:100]",
+        "correct",
+    ),
+    "a list cut short": (
+        "stopword-join",
+        "read_lines(self.options.stopwords)",
+        "open(self.options.stopwords, encoding='utf-8-sig').readlines(65536)",
+        "correct",
+    ),
+    "lines of too few words skipped": (
+        "ngram-counts",
+        "if self.options.punctuation else",
+        "if self.options.punctuation and len(words(line)) >= self.options.n else",
+        "correct",
+    ),
     "a list by its name": ("reduce-side-join", '.endswith(".stop")', '.count(".stop")', "correct"),
     "N of lines not blank": ("tf-idf", "bool(tfs)", "bool(line.strip())", "correct"),
 }
@@ -101,5 +137,6 @@ def test_a_file_is_named_when_its_name_may_matter(results):
     assert results["a list by its name"].root_failures[0].message.startswith("bus.stop.txt ")
 
 
-def test_lines_without_words_are_not_blamed_on_the_tokeniser(results):
+def test_the_tokeniser_is_not_blamed_for_other_faults(results):
+    assert results["lines of too few words skipped"].root_failures[0].diagnosis is None
     assert results["N of lines not blank"].root_failures[0].diagnosis == "wordless-lines-counted"

@@ -1,5 +1,6 @@
 """Invented text for input generators. Its words are new for each seed, so none can be memorised."""
 
+from functools import cache
 from random import Random
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
@@ -52,3 +53,21 @@ def lines(rng: Random, words: list[str], count: int) -> list[str]:
 def plain_lines(rng: Random, words: list[str], count: int, length: int) -> list[str]:
     """Lines of evenly chosen words and single spaces, for measuring a job."""
     return [" ".join(rng.choices(words, k=length)) for _ in range(count)]
+
+
+@cache
+def many_words() -> list[str]:
+    """More than a small cache holds, and more than 64 kB of them."""
+    return vocabulary(Random(0), 33_000)
+
+
+@cache
+def long_text() -> list[str]:
+    """Lines that outgrow a job's own limits, at little cost.
+
+    The word "the" is in 11,000 of them, and 1,000 times in one. They hold each of `many_words`, and
+    the first lines come again at the end, where docnos have seven digits.
+    """
+    rare = many_words()
+    text = [f"the {' '.join(rare[start : start + 3])}" for start in range(0, len(rare), 3)]
+    return [*text, "the " * 1000, *[" " * 7500] * 100, *text[:200]]

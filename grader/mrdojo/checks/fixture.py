@@ -102,6 +102,16 @@ class Job:
             self._fail(attempt)
         return attempt.comparison.actual
 
+    def check_at_size(self, case: Case) -> None:
+        """As `check`, for an input that differs from the earlier ones only by its size."""
+        try:
+            self.check(case)
+        except CheckFailed as failed:
+            found = failed.finding
+            if not (found.diagnosis or found.counterexample or found.failure or found.echo):
+                found.diagnosis = "only-when-large"
+            raise
+
     def fail(self, message: str) -> NoReturn:
         """Fail the test with a message of its own."""
         raise CheckFailed(Finding(message, echo=self._explained))

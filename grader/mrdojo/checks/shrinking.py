@@ -70,8 +70,10 @@ class Shrinker:
     def _try(self, case: Case, schedule: Schedule | None = None) -> bool:
         """Adopt a candidate if it fails in the same way."""
         schedule = schedule or self.best.schedule
-        size = case.inputs().size
-        if self.runs_left <= 0 or size > self.bytes_left or (case.identity, schedule) in self.tried:
+        if self.runs_left <= 0 or (case.identity, schedule) in self.tried:
+            return False
+        if (size := case.inputs().size) > self.bytes_left:
+            self.runs_left -= MAX_RUNS // 10  # Even making candidates of this size is slow.
             return False
         self.tried.add((case.identity, schedule))
         try:

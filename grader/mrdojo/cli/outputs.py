@@ -33,13 +33,13 @@ def plot(
     """
     from pathlib import Path
 
-    from mrdojo.catalog.challenges import find
+    from mrdojo.checks.workspace import Workspace
     from mrdojo.escaping import printable
     from mrdojo.explore.charts import View
     from mrdojo.explore.outputs import read_records
     from mrdojo.explore.plots import save_plot
 
-    challenge = find(challenge_id)
+    [challenge] = Workspace.around(Path.cwd()).course.find([challenge_id])
     path = Path(out or f"{challenge.id}.png")
     save_plot(challenge, read_records(Path(output)), path, View(top, shares, text))
     click.echo(f"Saved {printable(str(path))}")

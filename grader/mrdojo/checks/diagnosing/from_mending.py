@@ -45,8 +45,14 @@ def tidier_input(lab: Experiments) -> str | None:
     # A line with no words may trip the job in other ways, unless it made words of it.
     untidy = untidy if lab.smallest.comparison.extra else list(filter(words, untidy))
     if untidy and not lab.smallest.run.failure and lab.mended_by(change=_tidy_everything):
-        return "own-tokeniser"
+        return "own-tokeniser" if _tidying_keeps_the_keys(lab) else None
     return None
+
+
+def _tidying_keeps_the_keys(lab: Experiments) -> bool:
+    """Otherwise it has taken away part of the task, such as punctuation that is to be counted."""
+    tidied = lab.trial.solve(_tidy_everything(lab.smallest.case))
+    return tidied.records.keys() == lab.smallest.answer.records.keys()
 
 
 def _plain_lines(text: str) -> list[str]:
