@@ -89,7 +89,11 @@ def test_no_output_and_memorised_output_score_nothing(tmp_path):
 def test_a_nearly_right_job_gets_part_of_correct_and_nothing_more(tmp_path):
     source = solution_of("ngram-counts", "if self.options.per_line", "if False")
     result = check("ngram-counts", write(tmp_path / "job.py", source))[1]
-    assert result["levels"] == {"correct": 4, "robust": 0, "scalable": 0}
+    assert result["levels"] == {
+        "correct": pytest.approx(6 * 5 / 7, abs=1e-3),
+        "robust": 0,
+        "scalable": 0,
+    }
 
 
 def test_helpers_are_found_and_other_packages_are_not(tmp_path):
@@ -124,7 +128,7 @@ def test_pytest_gives_the_same_verdict_and_runs_added_tests(workspace):
     added = '\n\ndef test_mine(job):\n    """my rule"""\n    assert "b" in job.run(Case.of("a"))\n'
     write(tests, tests.read_text(encoding="utf-8") + added)
     result, _ = verdicts()
-    assert first_failure(result)["title"] == "my rule" and result["score"] == 5.14
+    assert first_failure(result)["title"] == "my rule" and result["score"] == 5.25
 
 
 @pytest.mark.parametrize("fault", ["def test_own(job):\n    undefined\n", "def broken(:\n"])

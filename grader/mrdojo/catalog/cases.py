@@ -9,8 +9,6 @@ from mrdojo.catalog import datasets
 from mrdojo.engine.graded import Inputs
 from mrdojo.job.files import documents, file_blocks
 
-INPUT_NAME = "input.txt"
-
 Records = dict[str, Any]
 
 
@@ -39,7 +37,7 @@ class Case:
     @classmethod
     def of(cls, *lines: str, **options: str | int | bool | list[str]) -> Self:
         """One input file of these lines. An option that is a list becomes a side file of lines."""
-        return cls({INPUT_NAME: text_of(lines)}).with_options(**options)
+        return cls({"input.txt": text_of(lines)}).with_options(**options)
 
     def with_options(self, **options: str | int | bool | list[str]) -> Self:
         named = {name.replace("_", "-"): value for name, value in options.items()}

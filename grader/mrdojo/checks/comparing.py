@@ -36,10 +36,10 @@ class Answer:
     records: Records
 
     @cached_property
-    def lines(self) -> list[bytes]:
-        """The usual way to write them, sorted. Most right answers need no parsing."""
+    def lines(self) -> dict[bytes, Any]:
+        """Each record as it is usually written, with its key. Such a line needs no parsing."""
         dumps = json.JSONEncoder().encode
-        return sorted(f"{dumps(k)}\t{dumps(v)}".encode() for k, v in self.records.items())
+        return {f"{dumps(k)}\t{dumps(v)}".encode(): k for k, v in self.records.items()}
 
     @cached_property
     def size(self) -> int:
@@ -66,10 +66,14 @@ def compare(answer: Answer, output: bytes) -> Comparison:
     # Far more than the answer is wrong whatever it holds, so the rest need not be read.
     room = 10 * answer.size + (1 << 20)
     lines = output[:room].splitlines()[: -1 if len(output) > room else None]
-    if len(output) <= room and sorted(lines) == answer.lines:
+    usual = answer.lines
+    if len(output) <= room and len(lines) == len(usual) and usual.keys() == set(lines):
         return Comparison(expected)
     found = Comparison()
     for line in lines:
+        if line in usual and (name := usual[line]) not in found.actual:
+            found.actual[name] = expected[name]
+            continue
         try:
             key, value = map(json.loads, line.decode().split("\t"))
             if _too_deep([key, value]):

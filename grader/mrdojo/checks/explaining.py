@@ -2,17 +2,19 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 from unicodedata import is_normalized
 
-from mrdojo.catalog.cases import INPUT_NAME, Case
+from mrdojo.catalog.cases import Case
 from mrdojo.checks.trial import Attempt
 from mrdojo.engine.results import explain
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 
 MAX_LINES, MAX_RECORDS, WIDTH, LABEL = 8, 3, 100, 13
+_ORDINARY_NAME = re.compile(r"\w+\.(txt|tsv)")
 
 Row = tuple[str, str]
 
@@ -78,8 +80,9 @@ def case_rows(case: Case) -> Iterator[Row]:
     width = len(str(documents[:MAX_LINES][-1][1])) if documents else 0
     for name in case.files:
         lines = [f"{d:>{width}}  {_line(line)}" for n, d, line in documents if n == name]
-        # A job may go by a file's name, so only the default one is left out.
-        yield "Input" if list(case.files) == [INPUT_NAME] else name, _some(lines)
+        # A job may go by a file's name, so only an ordinary one is left out.
+        is_plain = len(case.files) == 1 and _ORDINARY_NAME.fullmatch(name)
+        yield "Input" if is_plain else name, _some(lines)
     for option, text in case.side_files.items():
         visible = text.replace("\ufeff", "<BOM>").replace("\r", "<CR>").removesuffix("\n")
         lines = [_line(line) for line in visible.split("\n")] if text else []

@@ -61,7 +61,7 @@ class Job:
         self.notes: list[str] = []
         self.last_attempt: Attempt | None = None
         self._attempts: dict[tuple[object, Schedule], Attempt] = {}
-        self._explained = self._secret_case_follows = False
+        self._explained = False
         # Set for each test.
         self.test_name = ""
         self.test_module: ModuleType | None = None
@@ -72,11 +72,7 @@ class Job:
     def seeds(self, label: str = "") -> Iterator[Random]:
         """A generator with the public seed and, for a class, one with the secret seed."""
         for seed in filter(None, (PUBLIC_SEED, self.bench.settings.secret)):
-            self._secret_case_follows = seed == PUBLIC_SEED and bool(self.bench.settings.secret)
-            try:
-                yield Random(f"{seed} {self.challenge.id} {label or self.test_name}")
-            finally:
-                self._secret_case_follows = False
+            yield Random(f"{seed} {self.challenge.id} {label or self.test_name}")
 
     def generated(self, build: Callable[[Random], T], label: str = "") -> list[T]:
         """What `build` makes from each of `seeds`. It is built once for a whole class."""
@@ -183,13 +179,10 @@ class Job:
     ) -> None:
         """Any figure of the shuffle is within its budget."""
         schedule = Schedule(splits=self.SPLITS, reducers=reducers)
-        # Only separate processes make sure that no data goes round the shuffle. Once is enough.
-        isolated = not self._secret_case_follows
 
         def figure(trial: Trial) -> Figure:
-            attempt = self._right(
-                trial, case, replace(schedule, isolated=isolated and trial is self.trial)
-            )
+            # Only separate processes make sure that no data goes round the shuffle.
+            attempt = self._right(trial, case, schedule, Probes(fresh_phases=trial is self.trial))
             try:
                 return Figure(unit, measure(case, Shuffle(attempt.run)), budget)
             except ValueError:

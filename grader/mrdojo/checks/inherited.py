@@ -1,7 +1,7 @@
 """The checks that every challenge inherits. Each docstring is the line that the student reads."""
 
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from random import Random
 
 import pytest
@@ -15,8 +15,8 @@ from mrdojo.engine.schedule import EACH_LINE, Schedule
 SIZES = (2, 6, 60)
 ROBUST_LINES = 20
 ALL_AT_ONCE = Schedule(
-    splits=3,
-    reducers=3,
+    splits=2,
+    reducers=2,
     order="shuffled",
     combiner="nested",
     mixed_hashes=True,
@@ -94,10 +94,10 @@ class Checks:
         """the output answers the README's questions"""
         case = job.model.real_data()
         records = job.run(case)
-        key = "answers", job.challenge.folder
-        right = job.bench.remembered(key, lambda: job.model.answers(job.expected(case)))
         if job.last_attempt and job.last_attempt.passed:
             return
+        key = "answers", job.challenge.folder
+        right = job.bench.remembered(key, lambda: job.model.answers(job.expected(case)))
         try:
             answers = job.model.answers(records)
         except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
@@ -152,8 +152,9 @@ class Checks:
 
     @pytest.mark.robust
     def test_all_at_once(self, job: Job) -> None:
-        """every small input comes out right with all of these changes at once"""
-        for seed, case in enumerate(job.small_cases):
+        """the inputs come out right with all of these changes at once"""
+        longest = [case for cases in generated(job, SIZES) for case in cases[2 :: len(SIZES)]]
+        for seed, case in enumerate([*edge_cases(job), *longest, *chain(*robust_cases(job))]):
             job.check(case, replace(ALL_AT_ONCE, seed=seed))
         job.check(robust_cases(job)[-1][0], replace(ALL_AT_ONCE, isolated=True))
 

@@ -102,6 +102,8 @@ class Executor:
         return ""
 
     def _run_tasks(self, tasks: list[Task]) -> list[Outcome]:
+        if self.probes.fresh_phases:
+            self.workers.reset()
         outcomes = []
         for task in tasks:
             outcomes.append(self._run_task(task))

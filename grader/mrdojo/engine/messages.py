@@ -126,9 +126,9 @@ class Probes:
     """Ways to watch a job, or to bend the rules to find out why it fails."""
 
     events: bool = False
+    fresh_phases: bool = False  # no process serves both sides of a shuffle
     mapped_bytes: bool = False
     count_reads_of: str = ""  # a file name
-    caught_errors: bool = False
     values_as_lists: bool = False
     shared_state: bool = False
     keep_types: bool = False  # pickle between tasks, so that tuples and integer keys survive
@@ -197,7 +197,6 @@ class Outcome:
     stderr: str = ""
     events: list[Event] = field(default_factory=list)
     file_reads: int = 0
-    caught_error: str = ""
     unflushed: str = ""  # an attribute that a mapper without mapper_final filled
     progress: float | None = None  # set in the interim reports of a task that is still running
     reusable: bool = False

@@ -4,14 +4,11 @@ import builtins
 import io
 import json
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from types import FrameType
 from typing import Any
 
 from mrdojo.engine.codec import Pair
-from mrdojo.engine.loading import Loader
 from mrdojo.engine.messages import Event, Outcome, Stage
 
 MAX_EVENTS = 50_000
@@ -79,24 +76,6 @@ def counting_reads(name: str, outcome: Outcome) -> Iterator[None]:
         yield
     finally:
         builtins.open = io.open = real_open
-
-
-@contextmanager
-def noting_caught_errors(loader: Loader, outcome: Outcome) -> Iterator[None]:
-    """Note the first exception in the job's code. If the task ends well, it was caught."""
-
-    def in_frame(frame: FrameType, event: str, argument: Any) -> Any:
-        if event == "exception" and not outcome.caught_error:
-            kind, error, _ = argument
-            if not issubclass(kind, StopIteration | GeneratorExit | ImportError):
-                outcome.caught_error = plain(f"line {frame.f_lineno}: {kind.__name__}: {error}")
-        return in_frame
-
-    sys.settrace(lambda frame, *_: in_frame if loader.owns(frame.f_code.co_filename) else None)
-    try:
-        yield
-    finally:
-        sys.settrace(None)
 
 
 def container_sizes(job: Any) -> dict[str, int]:

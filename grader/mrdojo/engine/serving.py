@@ -45,8 +45,6 @@ class Serving:
                         watching.enter_context(
                             probes.counting_reads(wanted.count_reads_of, outcome)
                         )
-                    if wanted.caught_errors:
-                        watching.enter_context(probes.noting_caught_errors(loader, outcome))
                     if task:
                         self.task_run = TaskRun(task, loader, outcome, self.progress)
                         self.task_run.run()

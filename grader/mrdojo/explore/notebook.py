@@ -160,7 +160,7 @@ def compare(runs: Mapping[str, Measurement], title: str = "What the shuffle carr
             "Records shuffled": run.shuffled_records,
             "Bytes shuffled": run.shuffled_bytes,
             "Most values for one key": run.most_values,
-            "Bytes to the busiest reducer": run.busiest_reducer_bytes,
+            "Most bytes to a reducer": run.busiest_reducer_bytes,
         }
         for name, run in runs.items()
     }
