@@ -14,9 +14,9 @@ from pathlib import Path
 from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
-from mrdojo.explore.anagrams import Query, build_index, search
+from measuring import Row, row
 
-Row = dict[str, str | float]
+from mrdojo.explore.anagrams import Query, build_index, search
 
 VOCABULARY_SIZE = 100_000
 COMMON_WORDS = 10
@@ -126,7 +126,3 @@ def milliseconds(index: Path, query: Query) -> float:
 
 def percentile_95(times: list[float]) -> float:
     return statistics.quantiles(times, n=20)[-1]
-
-
-def row(what: str, value: float, unit: str) -> Row:
-    return {"what": what, "value": round(value, 1), "unit": unit}

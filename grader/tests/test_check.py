@@ -169,3 +169,22 @@ def test_what_cannot_be_checked_exits_with_2(tmp_path):
 )
 def test_outputs_are_compared_as_json(output, matches):
     assert compare(Answer({"a": 2, "b": [0.5]}), output).matches == matches
+
+
+def test_counts_cannot_go_round_the_shuffle(tmp_path):
+    body = """
+    def mapper_init(self):
+        self.seen = []
+    def mapper(self, _, line):
+        self.seen += words(line)
+    def mapper_final(self):
+        if len(self.seen) < 2000 or len(set(self.seen)) > 5:
+            yield from ((word, 1) for word in self.seen)
+        else:
+            HIDING_PLACE.setdefault("counts", Counter()).update(self.seen)
+            yield from ((word, 0) for word in set(self.seen))
+    def reducer(self, word, counts):
+        yield word, sum(counts) + HIDING_PLACE.get("counts", {}).pop(word, 0)
+    """
+    job = write_job(tmp_path, body, top="from copyreg import dispatch_table as HIDING_PLACE")
+    assert check("word-count", job)[1]["levels"] == {"correct": 6, "robust": 2, "scalable": 0}

@@ -181,8 +181,9 @@ class Job:
         schedule = Schedule(splits=self.SPLITS, reducers=reducers)
 
         def figure(trial: Trial) -> Figure:
-            # Only separate processes make sure that no data goes round the shuffle.
-            attempt = self._right(trial, case, schedule, Probes(fresh_phases=trial is self.trial))
+            # Only a new process makes sure that no data goes round the shuffle. Once is enough.
+            probes = Probes(fresh_reducers=trial is self.trial and not self.figure)
+            attempt = self._right(trial, case, schedule, probes)
             try:
                 return Figure(unit, measure(case, Shuffle(attempt.run)), budget)
             except ValueError:

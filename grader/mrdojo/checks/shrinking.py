@@ -8,6 +8,7 @@ from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.checks.trial import Attempt, Trial
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 from mrdojo.errors import UserError
+from mrdojo.job import words
 
 MAX_RUNS = 150
 MAX_BYTES = 4_000_000  # of input, over all the runs
@@ -143,10 +144,13 @@ class Shrinker:
 
     def _shrink_words(self, part: Part, name: str) -> None:
         lines = getattr(self.best.case, part)[name].split("\n")
+        plain = [" ".join(words(line)) for line in lines]
+        if self._try(self._with_text(part, name, "\n".join(plain))):
+            lines = plain
         for number in range(len(lines)):
 
-            def with_words(words: list[str], number: int = number) -> Case:
-                changed = [*lines[:number], " ".join(words), *lines[number + 1 :]]
+            def with_words(kept: list[str], number: int = number) -> Case:
+                changed = [*lines[:number], " ".join(kept), *lines[number + 1 :]]
                 return self._with_text(part, name, "\n".join(changed))
 
             lines[number] = " ".join(self._fewest(lines[number].split(" "), with_words, least=1))

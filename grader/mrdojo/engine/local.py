@@ -77,6 +77,8 @@ class Executor:
 
         step_run.maps = self._run_tasks([task(i, split, []) for i, split in enumerate(splits)])
         if reducers and not self.result.failure:
+            if self.probes.fresh_reducers:
+                self.workers.reset()
             shares: list[list[Block]] = [[] for _ in range(reducers)]
             for block in (block for outcome in step_run.maps for block in outcome.blocks):
                 shares[block.partition].append(block)
@@ -102,8 +104,6 @@ class Executor:
         return ""
 
     def _run_tasks(self, tasks: list[Task]) -> list[Outcome]:
-        if self.probes.fresh_phases:
-            self.workers.reset()
         outcomes = []
         for task in tasks:
             outcomes.append(self._run_task(task))

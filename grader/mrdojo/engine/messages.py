@@ -126,7 +126,7 @@ class Probes:
     """Ways to watch a job, or to bend the rules to find out why it fails."""
 
     events: bool = False
-    fresh_phases: bool = False  # no process serves both sides of a shuffle
+    fresh_reducers: bool = False  # no process serves both sides of a shuffle
     mapped_bytes: bool = False
     count_reads_of: str = ""  # a file name
     values_as_lists: bool = False
