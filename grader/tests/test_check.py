@@ -89,11 +89,7 @@ def test_no_output_and_memorised_output_score_nothing(tmp_path):
 def test_a_nearly_right_job_gets_part_of_correct_and_nothing_more(tmp_path):
     source = solution_of("ngram-counts", "if self.options.per_line", "if False")
     result = check("ngram-counts", write(tmp_path / "job.py", source))[1]
-    assert result["levels"] == {
-        "correct": pytest.approx(6 * 5 / 7, abs=1e-3),
-        "robust": 0,
-        "scalable": 0,
-    }
+    assert result["levels"] == {"correct": 4.29, "robust": 0, "scalable": 0}  # 5 checks of 7
 
 
 def test_helpers_are_found_and_other_packages_are_not(tmp_path):

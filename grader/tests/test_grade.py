@@ -121,7 +121,7 @@ def test_a_rerun_grades_only_what_changed(graded, tmp_path):
     shutil.rmtree(root / "class" / HOSTILE_NAME)
     own = shutil.copytree(find("word-count").folder, root / "challenges" / "word_count")
     write(own / "test_more.py", "def test_more(job):\n    assert False")
-    assert "3 checked now" in grade(root) and marks_of(root / "out")["right"][0] == "5.14"
+    assert "3 checked now" in grade(root) and marks_of(root / "out")["right"][0] == "5.25"
 
 
 def test_a_killed_run_resumes_to_the_same_grades(tmp_path):

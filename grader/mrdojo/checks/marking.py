@@ -87,6 +87,8 @@ class Marking:
         if shares["correct"] < 1:
             shares["robust"] = shares["scalable"] = 0
         exact = {level: self.points * LEVEL_SHARES[level] * shares[level] for level in shares}
+        if shares["correct"] < 1:  # Rounded here, so that the levels add up to the score.
+            exact["correct"] = round(exact["correct"], 2)
         score = self.points if min(shares.values()) == 1 else round(sum(exact.values()), 2)
         levels = {level: round(points, 4) for level, points in exact.items()}
         status = self._status(score)
