@@ -15,8 +15,9 @@ from pathlib import Path
 from measuring import Row, row
 
 from mrdojo.catalog import CONTENT
+from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge, find_all
-from mrdojo.catalog.gallery import gallery
+from mrdojo.catalog.gallery import Exhibit, gallery
 from mrdojo.checks.comparing import Answer, compare
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
 from mrdojo.checks.service import check_all
@@ -29,11 +30,18 @@ SECONDS = 300
 SHORT_LINES = 5
 
 
-def right_under_mrjob(
-    challenge: Challenge, job: Path, options: Sequence[str] = (), env: dict[str, str] | None = None
-) -> bool:
-    model = challenge.module("model")
-    case = model.real_data()
+def verdict(challenge: Challenge, case: Case, output: bytes, crashed: bool) -> str:
+    answer = Answer(dict(challenge.module("model").solve(case)))
+    return "crashes" if crashed else "right" if compare(answer, output).matches else "wrong"
+
+
+def under_mrjob(
+    challenge: Challenge,
+    job: Path,
+    case: Case,
+    options: Sequence[str] = (),
+    env: dict[str, str] | None = None,
+) -> str:
     with tempfile.TemporaryDirectory() as folder:
         finished = subprocess.run(
             [sys.executable, "-B", job, *command_line(case, Path(folder)), "--no-conf", *options],
@@ -43,8 +51,12 @@ def right_under_mrjob(
             cwd=folder,
             timeout=SECONDS,
         )
-    right = compare(Answer(dict(model.solve(case))), finished.stdout).matches
-    return right and not finished.returncode
+    return verdict(challenge, case, finished.stdout, bool(finished.returncode))
+
+
+def caught_by_a_plain_test(exhibit: Exhibit) -> bool:
+    case = exhibit.challenge.module("model").real_data()
+    return under_mrjob(exhibit.challenge, exhibit.path, case) != "right"
 
 
 def counterexample_lines(result: ChallengeResult) -> int | None:
@@ -56,7 +68,7 @@ def counterexample_lines(result: ChallengeResult) -> int | None:
 def measure() -> list[Row]:
     mistakes = [e for challenge in find_all() for e in gallery(challenge) if e.level]
     with ThreadPoolExecutor(cores()) as pool:
-        plainly = list(pool.map(lambda e: not right_under_mrjob(e.challenge, e.path), mistakes))
+        plainly = list(pool.map(caught_by_a_plain_test, mistakes))
     orders = [Order(e.challenge, e.challenge.folder, e.path, 10) for e in mistakes]
     results = list(check_all(orders, Workspace(CONTENT).settings()))
 

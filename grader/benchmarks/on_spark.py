@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from checking import SIX
-from detection import right_under_mrjob
+from detection import under_mrjob, verdict
 from measuring import Row, row
 
+from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge, find_all
 from mrdojo.catalog.gallery import gallery
-from mrdojo.checks.comparing import Answer, compare
 from mrdojo.engine.running import Launch
 from mrdojo.engine.spark.executor import run_in_session
 from mrdojo.engine.spark.session import Session
@@ -36,27 +36,34 @@ def _on_a_cluster() -> Iterator[Session]:
         yield session
 
 
-def _right_on(session: Session, challenge: Challenge, job: Path) -> bool:
-    model, output = challenge.module("model"), io.BytesIO()
-    case = model.real_data()
+def _real_data(challenge: Challenge) -> Case:
+    """With a threshold where there can be one, since the default of 1 hides where it is applied."""
+    model = challenge.module("model")
+    has_threshold = any("min_count" in variant for variant in getattr(model, "VARIANTS", []))
+    return model.real_data().with_options(min_count=2) if has_threshold else model.real_data()
+
+
+def _on_ours(session: Session, challenge: Challenge, job: Path) -> str:
+    case, output = _real_data(challenge), io.BytesIO()
     with tempfile.TemporaryDirectory() as folder:
         run = run_in_session(session, Launch(job, command_line(case, Path(folder))), output)
-    return not run.failure and compare(Answer(dict(model.solve(case))), output.getvalue()).matches
+    return verdict(challenge, case, output.getvalue(), bool(run.failure))
 
 
-def _right_under_stock(challenge: Challenge, job: Path) -> bool:
+def _on_stock(challenge: Challenge, job: Path) -> str:
     # mrjob runs whichever spark-submit and python3 are on the PATH.
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    return right_under_mrjob(challenge, job, STOCK, {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1"})
+    env = {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1"}
+    return under_mrjob(challenge, job, _real_data(challenge), STOCK, env)
 
 
 def sound_jobs() -> Iterator[Row]:
     sound = [e for challenge in find_all() for e in gallery(challenge) if not e.level]
     with _on_a_cluster() as session:
-        wrong = [e.path.stem for e in sound if not _right_on(session, e.challenge, e.path)]
+        wrong = [e.path.stem for e in sound if _on_ours(session, e.challenge, e.path) != "right"]
     right = f"{len(sound) - len(wrong)} of {len(sound)}"
     yield row("alternatives that are right on a standalone cluster", right, " ".join(wrong))
-    wrong = [c.id for c in SIX if not _right_under_stock(c, c.solution)]
+    wrong = [c.id for c in SIX if _on_stock(c, c.solution) != "right"]
     right = f"{len(SIX) - len(wrong)} of {len(SIX)}"
     yield row("solutions that are right under mrjob's -r spark", right, " ".join(wrong))
 
@@ -65,9 +72,8 @@ def robust_mistakes() -> Iterator[Row]:
     mistakes = [e for challenge in find_all() for e in gallery(challenge) if e.level == "robust"]
     mistakes.sort(key=lambda exhibit: exhibit.diagnosis)
     with _on_a_cluster() as session:
-        ours = [_right_on(session, e.challenge, e.path) for e in mistakes]
-    for exhibit, right in zip(mistakes, ours, strict=True):
-        verdicts = right, _right_under_stock(exhibit.challenge, exhibit.path)
+        ours = [_on_ours(session, e.challenge, e.path) for e in mistakes]
+    for exhibit, on_ours in zip(mistakes, ours, strict=True):
         name = f"{exhibit.diagnosis}: {exhibit.challenge.name}/{exhibit.path.stem}"
-        shown = " / ".join("right" if verdict else "wrong" for verdict in verdicts)
+        shown = f"{on_ours} / {_on_stock(exhibit.challenge, exhibit.path)}"
         yield row(name, shown, "on --engine spark / -r spark")

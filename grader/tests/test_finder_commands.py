@@ -108,6 +108,8 @@ def test_other_files_are_neither_replaced_nor_searched(name):
 
 @pytest.mark.parametrize("command", ["search", "serve"])
 def test_a_missing_index_is_not_created(command):
+    if command == "serve":
+        pytest.importorskip("flask", reason="needs the web extra")
     INDEX.unlink()
     assert "mrdojo anagrams index" in refusal(command)
     assert not INDEX.exists()
