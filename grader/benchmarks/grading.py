@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -139,23 +140,36 @@ def measure() -> Iterator[Row]:
     yield row("grading speed over nbgrader", theirs / ours, "times")
 
 
+def _without_first_line(job: Path) -> bytes:
+    """A class's copies of one gallery job differ only in that line, a comment."""
+    return job.read_bytes().split(b"\n", 1)[1]
+
+
+def _write_smaller_class(folder: Path, larger: Path, students: int) -> Path:
+    """Fewer copies of the same jobs, since the heaviest job sets the peak of memory."""
+    for name in (challenge.starter.name for challenge in SIX):
+        distinct = {_without_first_line(job): None for job in sorted(larger.glob(f"*/{name}"))}
+        for number, source in zip(range(students), cycle(distinct)):
+            (folder / f"s{number:03}").mkdir(parents=True, exist_ok=True)
+            (folder / f"s{number:03}" / name).write_bytes(b"# %d\n%s" % (number, source))
+    return folder
+
+
 def measure_large_class() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
-        for students in (30, 300):
-            submissions, out = (
-                _write_class(Path(name, str(students)), students),
-                Path(name, f"out{students}"),
-            )
+        large = _write_class(Path(name, "large"), 300)
+        small = _write_smaller_class(Path(name, "small"), large, 30)
+        for students, submissions in (30, small), (300, large):
+            out = Path(name, f"out{students}")
             run = timed([*MRDOJO, "grade", submissions, "--out", out], memory=True)
             yield row(f"{students} students x {len(SIX)} challenges", round(run.seconds), "s")
             yield row(f"{students} students: peak memory", round(run.peak_mb), "MB")
-        # Files that differ only in their first line, a comment, are checked once.
         challenges, orders, keys = {c.id: c for c in SIX}, {}, []
         grades = _scores(out / "grades.csv")
         for grade in grades:
             challenge = challenges[grade["challenge"]]
             job = submissions / grade["student"] / challenge.starter.name
-            keys.append(job.read_bytes().split(b"\n", 1)[1])
+            keys.append(_without_first_line(job))
             orders.setdefault(keys[-1], Order(challenge, challenge.folder, job, 10))
         checked = dict(
             zip(orders, check_all(list(orders.values()), settings_for(Course())), strict=True)
