@@ -2,4 +2,9 @@
 
 from mrdojo.job.files import InputError as UserError
 
-__all__ = ["UserError"]
+__all__ = ["UserError", "how_to_install"]
+
+
+def how_to_install(extra: str) -> str:
+    """By path, because the kit's name on a package index would be someone else's."""
+    return f'In the kit\'s folder, run: pip install ".[{extra}]"'

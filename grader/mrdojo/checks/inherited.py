@@ -153,7 +153,8 @@ class Checks:
     @pytest.mark.robust
     def test_all_at_once(self, job: Job) -> None:
         """the inputs come out right with all of these changes at once"""
-        longest = [case for cases in generated(job, SIZES) for case in cases[2 :: len(SIZES)]]
+        step = len(SIZES)
+        longest = [case for cases in generated(job, SIZES) for case in cases[step - 1 :: step]]
         for seed, case in enumerate([*edge_cases(job), *longest, *chain(*robust_cases(job))]):
             job.check(case, replace(ALL_AT_ONCE, seed=seed))
         job.check(robust_cases(job)[-1][0], replace(ALL_AT_ONCE, isolated=True))

@@ -32,8 +32,7 @@ class Serving:
         self.loader: Loader | None = None
         self.task_run: TaskRun | None = None
 
-    def serve(self, scratch: str | Folders) -> Outcome:
-        folders = Folders(scratch) if isinstance(scratch, str) else scratch
+    def serve(self, folders: Folders) -> Outcome:
         adjust_mrjob()
         task, outcome = self.request.task, self.outcome
         wanted = task.probes if task else Probes()

@@ -179,13 +179,15 @@ def _scratch() -> Iterator[Path]:
 def _served(request: Request, scratch: Path) -> Report:
     """Serve in a child process, since Spark gives the next task to this one."""
     try:
+        from mrdojo.engine.environment import Folders
         from mrdojo.engine.mrjob_setup import adjust_mrjob
         from mrdojo.engine.serving import Serving
     except ImportError as error:
         return error
     adjust_mrjob()
+    folders = Folders(str(scratch))
     if not hasattr(os, "fork"):
-        return Serving(request).serve(str(scratch))
+        return Serving(request).serve(folders)
     reply = scratch / "outcome"
     lifeline, held = os.pipe()
     if not (pid := os.fork()):
@@ -194,7 +196,7 @@ def _served(request: Request, scratch: Path) -> Report:
             threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
             gc.freeze()
             gc.set_threshold(200_000, 50, 100)
-            reply.write_bytes(pickle.dumps(Serving(request).serve(str(scratch))))
+            reply.write_bytes(pickle.dumps(Serving(request).serve(folders)))
             os._exit(0)
         finally:
             os._exit(1)

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.errors import UserError
+from mrdojo.errors import UserError, how_to_install
 from mrdojo.saving import create_missing
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -15,9 +15,7 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 def _require(module: str) -> None:
     if not find_spec(module):
-        raise UserError(
-            f'this needs {module}. In the kit\'s folder, run: pip install ".[notebooks]"'
-        )
+        raise UserError(f"this needs {module}. {how_to_install('notebooks')}")
 
 
 def write_notebook(challenge: Challenge, parent: Path) -> tuple[Path, bool]:

@@ -2,10 +2,10 @@
 
 from importlib.util import find_spec
 
-from mrdojo.errors import UserError
+from mrdojo.errors import UserError, how_to_install
 
 if not find_spec("nbgrader"):
-    raise UserError('this needs nbgrader. In the kit\'s folder, run: pip install ".[notebooks]"')
+    raise UserError(f"this needs nbgrader. {how_to_install('notebooks')}")
 
 # What a released assignment needs beside its notebook. Hidden, so it is not taken for a job.
 KIT_FOLDER = ".mrdojo-kit"

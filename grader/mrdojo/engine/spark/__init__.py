@@ -8,13 +8,13 @@ from typing import BinaryIO
 
 from mrdojo.engine.results import Run
 from mrdojo.engine.running import Launch
-from mrdojo.errors import UserError
+from mrdojo.errors import UserError, how_to_install
 
 
 def obstacle() -> str | None:
     """Why Spark cannot start on this machine, if that is plain without trying."""
     if not find_spec("pyspark"):
-        return 'Spark needs pyspark. In the kit\'s folder, run: pip install ".[spark]"'
+        return f"Spark needs pyspark. {how_to_install('spark')}"
     home = os.environ.get("JAVA_HOME")
     if not shutil.which("java", path=os.path.join(home, "bin") if home else None):
         where = f"JAVA_HOME ({home}) has no bin/java" if home else "there is no `java` on the PATH"

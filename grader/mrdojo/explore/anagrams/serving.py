@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlencode
 
-from mrdojo.errors import UserError
+from mrdojo.errors import UserError, how_to_install
 from mrdojo.explore.anagrams.pairs import Query, Side
 from mrdojo.explore.anagrams.searching import LAST_PAGE, search
 from mrdojo.explore.anagrams.store import open_index, read_totals
@@ -17,9 +17,7 @@ try:
     import flask
     from waitress.server import create_server
 except ModuleNotFoundError as missing:
-    raise UserError(
-        f'this needs {missing.name}. In the kit\'s folder, run: pip install ".[web]"'
-    ) from None
+    raise UserError(f"this needs {missing.name}. {how_to_install('web')}") from None
 
 
 def serve(index: Path, host: str, port: int, announce: Callable[[str], None]) -> None:
