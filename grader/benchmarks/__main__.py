@@ -4,7 +4,7 @@ import platform
 import sys
 from importlib import import_module
 
-from mrdojo.engine.running import cores
+from mrdojo.engine.runners.launch import cores
 
 BENCHMARKS = {
     "run": "running:measure",

@@ -13,7 +13,7 @@ from measuring import MRDOJO, Row, row, timed
 
 from mrdojo.catalog.challenges import Challenge, find_all
 from mrdojo.catalog.gallery import gallery
-from mrdojo.engine.running import cores
+from mrdojo.engine.runners.launch import cores
 from mrdojo.explore.demo import command_line
 
 SIX = [challenge for challenge in find_all() if challenge.manifest.demo]

@@ -20,11 +20,11 @@ from mrdojo.catalog.challenges import Challenge, find_all
 from mrdojo.catalog.gallery import Exhibit, gallery
 from mrdojo.checks.comparing import Answer, compare
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
-from mrdojo.checks.service import check_all
-from mrdojo.checks.settings import Order
-from mrdojo.checks.workspace import Workspace
-from mrdojo.engine.running import cores
+from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.settings import CheckRequest
+from mrdojo.engine.runners.launch import cores
 from mrdojo.explore.demo import command_line
+from mrdojo.workspace.folder import Workspace
 
 SECONDS = 300
 SHORT_LINES = 5
@@ -69,7 +69,7 @@ def measure() -> list[Row]:
     mistakes = [e for challenge in find_all() for e in gallery(challenge) if e.level]
     with ThreadPoolExecutor(cores()) as pool:
         plainly = list(pool.map(caught_by_a_plain_test, mistakes))
-    orders = [Order(e.challenge, e.challenge.folder, e.path, 10) for e in mistakes]
+    orders = [CheckRequest(e.challenge, e.challenge.folder, e.path, 10) for e in mistakes]
     results = list(check_all(orders, Workspace(CONTENT).settings()))
 
     rows = []

@@ -17,10 +17,10 @@ from measuring import MRDOJO, Row, row, timed
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
-from mrdojo.checks.bench import Bench
-from mrdojo.checks.plugin import BENCH
-from mrdojo.checks.service import check_all
-from mrdojo.checks.settings import Order, settings_for
+from mrdojo.checks.context import CheckContext
+from mrdojo.checks.plugin import CONTEXT
+from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.classroom.sample import sample_jobs
 from mrdojo.explore.demo import command_line
 
@@ -56,19 +56,21 @@ def _cases_of(challenge: Challenge) -> list[Case]:
 
     class Noting:
         def pytest_sessionstart(self, session: pytest.Session) -> None:
-            self.bench = session.config.stash[BENCH] = Bench(settings_for(Course(), secret="peer"))
-            make_trial = self.bench.trial
+            self.context = session.config.stash[CONTEXT] = CheckContext(
+                settings_for(Course(), secret="peer")
+            )
+            make_trial = self.context.judge
 
-            def trial(*args: object) -> object:
+            def judge(*args: object) -> object:
                 made = make_trial(*args)
                 run = made.run
                 made.run = lambda case, *more: run(cases.setdefault(case.identity, case), *more)
                 return made
 
-            self.bench.trial = trial
+            self.context.judge = judge
 
         def pytest_sessionfinish(self) -> None:
-            self.bench.close()
+            self.context.close()
 
     args = [
         str(challenge.folder),
@@ -170,7 +172,7 @@ def measure_large_class() -> Iterator[Row]:
             challenge = challenges[grade["challenge"]]
             job = submissions / grade["student"] / challenge.starter.name
             keys.append(_without_first_line(job))
-            orders.setdefault(keys[-1], Order(challenge, challenge.folder, job, 10))
+            orders.setdefault(keys[-1], CheckRequest(challenge, challenge.folder, job, 10))
         checked = dict(
             zip(orders, check_all(list(orders.values()), settings_for(Course())), strict=True)
         )

@@ -15,9 +15,9 @@ from measuring import Row, row
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge, find_all
 from mrdojo.catalog.gallery import gallery
-from mrdojo.engine.running import Launch
-from mrdojo.engine.spark.executor import run_in_session
-from mrdojo.engine.spark.session import Session
+from mrdojo.engine.runners.launch import Launch
+from mrdojo.engine.runners.spark.runner import run_in_session
+from mrdojo.engine.runners.spark.session import Session
 from mrdojo.explore.demo import command_line
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

@@ -17,9 +17,9 @@ from measuring import MRDOJO, Row, row, timed
 
 from mrdojo.catalog import datasets
 from mrdojo.catalog.challenges import find
-from mrdojo.engine.loading import Loader
+from mrdojo.engine.jobs.loading import Loader
 from mrdojo.engine.messages import Program
-from mrdojo.engine.running import cores
+from mrdojo.engine.runners.launch import cores
 from mrdojo.job import LineJob
 
 PLAIN_JOBS = sorted(Path(__file__).with_name("plain_jobs").glob("*.py"))

@@ -10,7 +10,7 @@ from textwrap import dedent, indent
 import pytest
 
 from mrdojo.catalog.challenges import find, find_all
-from mrdojo.engine.confine import obstacle
+from mrdojo.engine.sandbox.confine import obstacle
 
 CHALLENGES = find_all()
 each_challenge = pytest.mark.parametrize("challenge", CHALLENGES, ids=lambda c: c.id)

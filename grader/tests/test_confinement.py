@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from mrdojo.catalog.challenges import find
-from mrdojo.engine.scratch import is_overfull, remove_tree
+from mrdojo.engine.sandbox.scratch import is_overfull, remove_tree
 from support import job_source, needs_confinement, solution_of, write
 
 pytestmark = needs_confinement

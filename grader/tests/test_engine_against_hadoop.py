@@ -10,11 +10,11 @@ import pytest
 
 from mrdojo.catalog.course import Course
 from mrdojo.checks.settings import settings_for
-from mrdojo.engine import keyfields
-from mrdojo.engine.graded import GradedJob, Inputs
 from mrdojo.engine.messages import KeyRules
+from mrdojo.engine.runners.graded import GradedJob, Inputs
+from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import EACH_LINE, Schedule
-from mrdojo.engine.workers import Workers
+from mrdojo.engine.shuffle import keyfields
 from support import command, job_source, write
 
 COMPARATOR = "org.apache.hadoop.mapreduce.lib.partition.KeyFieldBasedComparator"
@@ -31,7 +31,7 @@ EACH_WORD = "def mapper(self, _, line):\n    yield from ((word, 1) for word in l
 
 @pytest.fixture(scope="module")
 def run():
-    with Workers(settings_for(Course()).rules) as workers:
+    with WorkerPool(settings_for(Course()).rules) as workers:
 
         def run(body, text, base="LineJob", top="", **schedule):
             workers.reset()

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mrjob.protocol import StandardJSONProtocol
 
-from mrdojo.engine import blocks, codec, splitting, wire
+from mrdojo.engine import splitting
 from mrdojo.engine.messages import KeyRules, Piece, Split
+from mrdojo.engine.shuffle import blocks, codec, grouping
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
@@ -35,7 +36,7 @@ def test_bulk_json_is_the_protocols(pairs):
 @quick
 @given(
     tasks=st.lists(st.lists(st.tuples(keys, values), max_size=12), max_size=4),
-    layout=st.sampled_from([wire.JsonWire, wire.LineWire]),
+    layout=st.sampled_from([grouping.JsonGrouping, grouping.LineGrouping]),
     limits=st.tuples(st.integers(1, 900), st.integers(1, 60), st.integers(1, 150)),
     reducers=st.integers(1, 3),
 )
@@ -43,7 +44,7 @@ def test_each_key_reaches_one_reducer_whole_and_in_order(tasks, layout, limits, 
     spill_bytes, block_bytes, merge_bytes = limits
     rules, sent, received = KeyRules(), [], []
     with (
-        patch.object(wire, "SPILL_BYTES", spill_bytes),
+        patch.object(grouping, "SPILL_BYTES", spill_bytes),
         patch.object(blocks, "MERGE_BYTES", merge_bytes),
     ):
         for groups in chain(*(layout(rules).buffers(task, PROTOCOL.write) for task in tasks)):
@@ -63,9 +64,9 @@ def test_each_key_reaches_one_reducer_whole_and_in_order(tasks, layout, limits, 
 
 
 def test_a_full_buffer_spills():
-    with patch.object(wire, "SPILL_BYTES", 100_000):
+    with patch.object(grouping, "SPILL_BYTES", 100_000):
         for pairs in ([("key", "x" * 1000)] * 1000, [(str(n), 1) for n in range(5000)]):
-            assert len(list(wire.JsonWire(KeyRules()).buffers(pairs, PROTOCOL.write))) >= 10
+            assert len(list(grouping.JsonGrouping(KeyRules()).buffers(pairs, PROTOCOL.write))) >= 10
 
 
 @quick

@@ -8,10 +8,10 @@ import pytest
 
 from mrdojo.catalog import CONTENT
 from mrdojo.catalog.gallery import gallery
-from mrdojo.checks.causes import causes_for, mistakes_page
-from mrdojo.checks.service import Checkers
-from mrdojo.checks.settings import Order
-from mrdojo.checks.workspace import Workspace
+from mrdojo.checks.explain.causes import causes_for, mistakes_page
+from mrdojo.checks.runner.pool import CheckerPool
+from mrdojo.checks.settings import CheckRequest
+from mrdojo.workspace.folder import Workspace
 from support import CHALLENGES, each_challenge, needs_confinement, solution_of, write
 
 EXHIBITS = [exhibit for challenge in CHALLENGES for exhibit in gallery(challenge)]
@@ -21,7 +21,7 @@ RUNAWAYS = {"out-of-memory", "over-limit", "endless-loop", "endless-printing"}
 SHOWS_INPUT = re.compile(r"(Input|\S+\.(txt|tsv|stop)) ")
 REGENERATE = (
     'python -c "from mrdojo.catalog.challenges import find_all; '
-    "from mrdojo.checks.causes import mistakes_page; "
+    "from mrdojo.checks.explain.causes import mistakes_page; "
     "print(mistakes_page(find_all()), end='')\" > docs/mistakes.md"
 )
 
@@ -43,7 +43,7 @@ def each(exhibits):
 @pytest.fixture(scope="module")
 def checkers():
     folders = [challenge.folder for challenge in CHALLENGES]
-    with Checkers(Workspace(CONTENT).settings(), folders, len(EXHIBITS)) as started:
+    with CheckerPool(Workspace(CONTENT).settings(), folders, len(EXHIBITS)) as started:
         yield started
 
 
@@ -55,7 +55,7 @@ def result_of(checkers):
     def look_up(challenge, path: Path):
         if path not in known:
             exhibits = [e.path for e in EXHIBITS if e.path.parent == path.parent] or [path]
-            orders = [Order(challenge, challenge.folder, job, 10) for job in exhibits]
+            orders = [CheckRequest(challenge, challenge.folder, job, 10) for job in exhibits]
             known.update((order.job, result) for order, result in checkers.check(orders))
         return known[path]
 

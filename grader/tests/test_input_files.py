@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mrdojo.job import InputError, files, read_lines
-from mrdojo.job.files import documents, file_blocks, input_files, line_blocks
+from mrdojo.job.files import documents, file_chunks, input_files, line_chunks
 
 repeatable = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 
@@ -29,9 +29,9 @@ def defined_documents(content):
     return found
 
 
-def documents_in(content, block_bytes=files.BLOCK_BYTES, first=0):
-    with patch.object(files, "BLOCK_BYTES", block_bytes):
-        return list(documents(line_blocks(io.BytesIO(content), "in.txt"), "in.txt", first))
+def documents_in(content, block_bytes=files.CHUNK_BYTES, first=0):
+    with patch.object(files, "CHUNK_BYTES", block_bytes):
+        return list(documents(line_chunks(io.BytesIO(content), "in.txt"), "in.txt", first))
 
 
 @pytest.mark.parametrize(
@@ -67,16 +67,16 @@ def test_documents_do_not_depend_on_where_blocks_end(content, block_bytes, first
 @repeatable
 @given(contents, block_sizes, st.integers(0, 60))
 def test_blocks_are_whole_lines_of_exactly_the_bytes_asked_for(content, block_bytes, length):
-    with patch.object(files, "BLOCK_BYTES", block_bytes):
-        blocks = list(line_blocks(io.BytesIO(content), "in.txt", length))
+    with patch.object(files, "CHUNK_BYTES", block_bytes):
+        blocks = list(line_chunks(io.BytesIO(content), "in.txt", length))
     lines = [line for block in blocks for line in block.splitlines(keepends=True)]
     assert lines == content[:length].splitlines(keepends=True)
 
 
 def test_a_crlf_across_the_real_block_size_is_one_line_end():
-    long_line = "a" * (files.BLOCK_BYTES - 1)
+    long_line = "a" * (files.CHUNK_BYTES - 1)
     found = documents_in(f"{long_line}\r\nb".encode())
-    assert found == [(0, long_line), (files.BLOCK_BYTES + 1, "b")]
+    assert found == [(0, long_line), (files.CHUNK_BYTES + 1, "b")]
 
 
 def test_an_endless_line_is_refused(monkeypatch):
@@ -104,7 +104,7 @@ PACKERS = [(".gz", gzip.compress), (".GZ", gzip.compress), (".bz2", bz2.compress
 def test_packed_files_are_numbered_as_unpacked(tmp_path, suffix, pack):
     path = tmp_path / f"in{suffix}"
     path.write_bytes(pack(BOM_UTF8 + b"a\r") + pack(b"\nb"))
-    assert list(documents(file_blocks(path), path.name)) == [(0, "a"), (6, "b")]
+    assert list(documents(file_chunks(path), path.name)) == [(0, "a"), (6, "b")]
     assert list(read_lines(path)) == ["a", "b"]
 
 

@@ -11,13 +11,23 @@ import mrdojo as package
 from mrdojo.catalog.cases import Case, text_of
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.course import Course
-from mrdojo.checks.bench import Bench
+from mrdojo.checks.context import CheckContext
 from mrdojo.checks.settings import settings_for
 from mrdojo.engine.schedule import Schedule
 from support import CHALLENGES, each_challenge, mrdojo
 
 PACKAGE = Path(package.__file__).parent
-LAYERS = ["job", "engine", "catalog", "checks", "report", "explore", "classroom", "cli"]
+LAYERS = [
+    "job",
+    "engine",
+    "catalog",
+    "checks",
+    "workspace",
+    "report",
+    "explore",
+    "classroom",
+    "cli",
+]
 
 
 def test_solutions_earn_full_marks_and_starters_none(tmp_path):
@@ -50,10 +60,10 @@ def test_the_known_answers():
 
 
 @pytest.fixture(scope="module")
-def bench():
-    bench = Bench(settings_for(Course()))
-    yield bench
-    bench.close()
+def context():
+    context = CheckContext(settings_for(Course()))
+    yield context
+    context.close()
 
 
 schedules = st.builds(
@@ -72,7 +82,7 @@ phrases = st.text(st.sampled_from("aab  Éé'’-.7कि\u0301"), min_size=1, m
 @each_challenge
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(st.randoms(use_true_random=True), st.lists(phrases, max_size=6), schedules)
-def test_solutions_match_their_models(bench, challenge, rng, extra, schedule):
+def test_solutions_match_their_models(context, challenge, rng, extra, schedule):
     model = challenge.module("model")
     case: Case = model.generate(rng, rng.randint(1, 12))
     case = case.with_options(**rng.choice(getattr(model, "VARIANTS", [{}])))
@@ -80,7 +90,7 @@ def test_solutions_match_their_models(bench, challenge, rng, extra, schedule):
     rows = text_of(f"{phrase}\t{len(phrase) % 3}" for phrase in extra)
     case.files = {name: text + rows for name, text in case.files.items()}
     case.side_files = {name: text + text_of(extra[:2]) for name, text in case.side_files.items()}
-    assert bench.trial(challenge, challenge.solution).attempt(case, schedule).passed
+    assert context.judge(challenge, challenge.solution).attempt(case, schedule).passed
 
 
 def imports_of(path):

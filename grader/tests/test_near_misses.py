@@ -4,9 +4,9 @@ import pytest
 
 from mrdojo.catalog import CONTENT
 from mrdojo.catalog.challenges import find
-from mrdojo.checks.service import check_all
-from mrdojo.checks.settings import Order
-from mrdojo.checks.workspace import Workspace
+from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.settings import CheckRequest
+from mrdojo.workspace.folder import Workspace
 from support import CHALLENGES, solution_of, write
 
 IMPORT = "from mrdojo.job import"
@@ -123,7 +123,7 @@ def results(tmp_path_factory):
     orders = []
     for name, old, new, _ in CHANGES.values():
         job = write(tmp_path_factory.mktemp("job") / "job.py", solution_of(name, old, new))
-        orders.append(Order(find(name), find(name).folder, job, 10))
+        orders.append(CheckRequest(find(name), find(name).folder, job, 10))
     return dict(zip(CHANGES, check_all(orders, Workspace(CONTENT).settings()), strict=True))
 
 

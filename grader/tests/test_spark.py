@@ -12,8 +12,8 @@ import threading
 import pytest
 
 from mrdojo.engine.results import explain
-from mrdojo.engine.running import Launch, run_here
-from mrdojo.engine.spark import obstacle
+from mrdojo.engine.runners.launch import Launch, run_here
+from mrdojo.engine.runners.spark.starting import obstacle
 from mrdojo.errors import UserError
 from mrdojo.explore.demo import command_line
 from spark_cluster import Cluster
@@ -35,7 +35,7 @@ class Spark:
 
     def run(self, job, *args, **options):
         """The run, and its output lines as written."""
-        from mrdojo.engine.spark.executor import run_in_session
+        from mrdojo.engine.runners.spark.runner import run_in_session
 
         output = io.BytesIO()
         run = run_in_session(self.session, Launch(job, list(map(str, args)), **options), output)
@@ -53,7 +53,7 @@ class Spark:
 
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory):
-    from mrdojo.engine.spark.session import Session
+    from mrdojo.engine.runners.spark.session import Session
 
     with Cluster(tmp_path_factory.mktemp("cluster")) as cluster, Session(cluster.url) as session:
         session.patience = 180  # Other tests may be using every core.
@@ -92,7 +92,7 @@ def test_docnos_across_odd_files(spark, tmp_path, monkeypatch):
 
 def test_a_cut_may_fall_on_any_byte(spark, tmp_path, monkeypatch):
     text = "\ufeffé\r\n\r\n\n\rb\r"
-    monkeypatch.setattr("mrdojo.engine.spark.executor.MIN_SPLITS", 100)
+    monkeypatch.setattr("mrdojo.engine.runners.spark.runner.MIN_SPLITS", 100)
     run, _ = spark.agreed(write_job(tmp_path, LINES), write(tmp_path / "in", text))
     assert len(run.steps[0].maps) == len(text.encode())
 

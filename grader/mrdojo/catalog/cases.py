@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any, Self
 
 from mrdojo.catalog import datasets
-from mrdojo.engine.graded import Inputs
-from mrdojo.job.files import documents, file_blocks
+from mrdojo.engine.runners.graded import Inputs
+from mrdojo.job.files import documents, file_chunks
 
 Records = dict[str, Any]
 
@@ -23,7 +23,7 @@ def lines_of(text: str) -> list[str]:
 @cache
 def dataset(name: str) -> str:
     """The text of a shipped data set."""
-    return b"".join(file_blocks(datasets.path_of(name))).decode()
+    return b"".join(file_chunks(datasets.path_of(name))).decode()
 
 
 @dataclass

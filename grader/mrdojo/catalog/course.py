@@ -55,6 +55,12 @@ class Course:
         found = (challenges.find(name, self.available) for name in names)
         return list({challenge.id: challenge for challenge in found}.values())
 
+    def challenge_at(self, folder: Path) -> Challenge:
+        """The challenge in this folder, which may be a workspace's copy of a built-in one."""
+        if (folder / challenges.MANIFEST).is_file():
+            return challenges.load(folder)
+        return challenges.find(folder.name, self.available)
+
     def points_for(self, challenge: Challenge) -> float:
         points = {self.find([name])[0].id: value for name, value in self.file.points.items()}
         return points.get(challenge.id, challenge.manifest.points)
@@ -66,6 +72,17 @@ class Course:
         if late.due and submitted_at:
             days = max(0, math.ceil((submitted_at - late.due) / timedelta(days=1)))
         return days > 0, min(100, late.percent + days * late.percent_per_day) if days else 0
+
+
+def root_around(start: Path) -> Path:
+    """The nearest folder upwards that has a course file or challenges, or else `start`."""
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        tests = folder.glob("challenges/*/test_*.py")
+        has_challenges = any(test.stem == f"test_{test.parent.name}" for test in tests)
+        if has_challenges or (folder / FILE_NAME).is_file():
+            return folder
+    return start
 
 
 def course_here(path: Path | None, folder: Path = Path()) -> Course:

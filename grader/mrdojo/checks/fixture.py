@@ -12,14 +12,14 @@ import pytest
 
 from mrdojo.catalog.cases import Case, Records, text_of
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks import explaining
-from mrdojo.checks.bench import Bench
 from mrdojo.checks.comparing import Answer
-from mrdojo.checks.diagnosing import SMALL_BYTES, Diagnostician
+from mrdojo.checks.context import CheckContext
+from mrdojo.checks.explain import evidence
+from mrdojo.checks.explain.diagnosing import SMALL_BYTES, Diagnostician
+from mrdojo.checks.explain.shrinking import Shrinker, is_runaway
+from mrdojo.checks.judge import LAPTOP, Judge, JudgedRun
 from mrdojo.checks.results import Counterexample, Figure
-from mrdojo.checks.shrinking import Shrinker, is_runaway
 from mrdojo.checks.shuffle import Shuffle
-from mrdojo.checks.trial import LAPTOP, Attempt, Trial
 from mrdojo.engine.messages import Failure, Probes
 from mrdojo.engine.schedule import Schedule
 
@@ -47,20 +47,20 @@ class CheckFailed(pytest.fail.Exception):  # type: ignore[name-defined]
 
 
 class _WentWrong(Exception):
-    def __init__(self, attempt: Attempt) -> None:
+    def __init__(self, attempt: JudgedRun) -> None:
         self.attempt = attempt
 
 
-class Job:
+class JobUnderTest:
     SPLITS = 4
 
-    def __init__(self, bench: Bench, challenge: Challenge, script: Path) -> None:
-        self.bench, self.challenge = bench, challenge
-        self.trial = bench.trial(challenge, script)
-        self.model = self.trial.model
+    def __init__(self, context: CheckContext, challenge: Challenge, script: Path) -> None:
+        self.context, self.challenge = context, challenge
+        self.judge = context.judge(challenge, script)
+        self.model = self.judge.model
         self.notes: list[str] = []
-        self.last_attempt: Attempt | None = None
-        self._attempts: dict[tuple[object, Schedule], Attempt] = {}
+        self.last_attempt: JudgedRun | None = None
+        self._attempts: dict[tuple[object, Schedule], JudgedRun] = {}
         self._explained = False
         # Set for each test.
         self.test_name = ""
@@ -71,18 +71,18 @@ class Job:
 
     def seeds(self, label: str = "") -> Iterator[Random]:
         """A generator with the public seed and, for a class, one with the secret seed."""
-        for seed in filter(None, (PUBLIC_SEED, self.bench.settings.secret)):
+        for seed in filter(None, (PUBLIC_SEED, self.context.settings.secret)):
             yield Random(f"{seed} {self.challenge.id} {label or self.test_name}")
 
     def generated(self, build: Callable[[Random], T], label: str = "") -> list[T]:
         """What `build` makes from each of `seeds`. It is built once for a whole class."""
         key = "generated", self.challenge.folder, label or (self.test_name, build.__code__)
-        return self.bench.remembered(key, lambda: list(map(build, self.seeds(label))))
+        return self.context.remembered(key, lambda: list(map(build, self.seeds(label))))
 
     # Answers
 
     def expected(self, case: Case) -> Records:
-        return self.trial.solve(case).records
+        return self.judge.solve(case).records
 
     def run(self, case: Case, schedule: Schedule = LAPTOP) -> Records:
         """The job's records, right or wrong. The test fails if the job crashes."""
@@ -118,27 +118,27 @@ class Job:
         passed = (a for a in self._attempts.values() if a.passed and a.schedule == LAPTOP)
         return [attempt.case for attempt in passed if attempt.case.inputs().size < SMALL_BYTES]
 
-    def _attempt(self, case: Case, schedule: Schedule) -> Attempt:
-        schedule = self.trial.essential(case, schedule)
+    def _attempt(self, case: Case, schedule: Schedule) -> JudgedRun:
+        schedule = self.judge.essential(case, schedule)
         key = case.identity, schedule
         if key not in self._attempts:
-            self._attempts[key] = self.trial.attempt(case, schedule, answer=self._answer(case))
+            self._attempts[key] = self.judge.attempt(case, schedule, answer=self._answer(case))
         self.last_attempt = self._attempts[key]
         return self.last_attempt
 
     def _answer(self, case: Case) -> Answer:
         key = "answer", self.challenge.folder, case.identity
-        return self.bench.remembered(key, lambda: self.trial.solve(case))
+        return self.context.remembered(key, lambda: self.judge.solve(case))
 
-    def _fail(self, attempt: Attempt) -> NoReturn:
+    def _fail(self, attempt: JudgedRun) -> NoReturn:
         if self._explained:
-            message = explaining.summary(attempt)
+            message = evidence.summary(attempt)
             raise CheckFailed(Finding(message, failure=attempt.run.failure, echo=True))
         self._explained = True
-        smallest = Shrinker(self.trial, attempt).shrink()
-        diagnostician = Diagnostician(self.trial, attempt, smallest, self._own_diagnosis)
+        smallest = Shrinker(self.judge, attempt).shrink()
+        diagnostician = Diagnostician(self.judge, attempt, smallest, self._own_diagnosis)
         cause = diagnostician.cause()
-        message = explaining.evidence(smallest, diagnostician.evidence(cause))
+        message = evidence.evidence(smallest, diagnostician.evidence(cause))
         worth_tracing = smallest.run.steps and not is_runaway(smallest) and cause != "not-written"
         example = None
         if worth_tracing and smallest.case.inputs().size < SMALL_BYTES:
@@ -180,10 +180,10 @@ class Job:
         """Any figure of the shuffle is within its budget."""
         schedule = Schedule(splits=self.SPLITS, reducers=reducers)
 
-        def figure(trial: Trial) -> Figure:
+        def figure(judge: Judge) -> Figure:
             # Only a new process makes sure that no data goes round the shuffle. Once is enough.
-            probes = Probes(fresh_reducers=trial is self.trial and not self.figure)
-            attempt = self._right(trial, case, schedule, probes)
+            probes = Probes(fresh_reducers=judge is self.judge and not self.figure)
+            attempt = self._right(judge, case, schedule, probes)
             try:
                 return Figure(unit, measure(case, Shuffle(attempt.run)), budget)
             except ValueError:
@@ -194,9 +194,9 @@ class Job:
     def check_reads(self, case: Case, option: str, budget: int) -> None:
         """No task reads the side file of this option more than `budget` times."""
 
-        def figure(trial: Trial) -> Figure:
+        def figure(judge: Judge) -> Figure:
             probes = Probes(count_reads_of=f"{option}.txt")
-            run = self._right(trial, case, Schedule(splits=self.SPLITS), probes).run
+            run = self._right(judge, case, Schedule(splits=self.SPLITS), probes).run
             return Figure("reads in one task", max(task.file_reads for task in run.tasks), budget)
 
         self._within_budget(figure, case, "side-file-reread")
@@ -205,48 +205,48 @@ class Job:
         """A larger side file costs at most `factor` times the processor time, once it is loaded."""
         one_line = {name: text_of(text.split("\n", 1)[:1]) for name, text in large.files.items()}
 
-        def figure(trial: Trial) -> Figure:
+        def figure(judge: Judge) -> Figure:
             unit = "times the processor time"
-            loading = self._right(trial, replace(large, files=one_line)).run.cpu_seconds
-            base = max(self._right(trial, small).run.cpu_seconds, LEAST_SECONDS)
+            loading = self._right(judge, replace(large, files=one_line)).run.cpu_seconds
+            base = max(self._right(judge, small).run.cpu_seconds, LEAST_SECONDS)
             try:
-                run = self._right(trial, large, task_seconds=loading + 2 * factor * base).run
+                run = self._right(judge, large, task_seconds=loading + 2 * factor * base).run
             except _WentWrong as wrong:
                 if not is_runaway(wrong.attempt):
                     raise
                 return Figure(unit, 2 * factor, factor, stopped=True)
             return Figure(unit, max(0, run.cpu_seconds - loading) / base, factor)
 
-        def best_figure(trial: Trial) -> Figure:
+        def best_figure(judge: Judge) -> Figure:
             # Noise only ever adds time, so a job that is over gets two more tries.
-            tries = (figure(trial) for _ in range(2))
-            return next((found for found in tries if found.value <= factor), None) or figure(trial)
+            tries = (figure(judge) for _ in range(2))
+            return next((found for found in tries if found.value <= factor), None) or figure(judge)
 
         self._within_budget(best_figure, large, diagnosis)
 
     def _right(
         self,
-        trial: Trial,
+        judge: Judge,
         case: Case,
         schedule: Schedule = LAPTOP,
         probes: Probes = Probes(),  # noqa: B008
         task_seconds: float | None = None,
-    ) -> Attempt:
-        attempt = trial.attempt(case, schedule, probes, self._answer(case), task_seconds)
+    ) -> JudgedRun:
+        attempt = judge.attempt(case, schedule, probes, self._answer(case), task_seconds)
         if not attempt.passed:
             raise _WentWrong(attempt)
         return attempt
 
-    def _within_budget(self, measure: Callable[[Trial], Figure], case: Case, cause: str) -> None:
+    def _within_budget(self, measure: Callable[[Judge], Figure], case: Case, cause: str) -> None:
         try:
-            figure = measure(self.trial)
+            figure = measure(self.judge)
         except _WentWrong as wrong:
             attempt = wrong.attempt
         else:
             over = figure.value > figure.budget
             if over or not self.figure:
                 key = "reference", self.challenge.folder, self.test_name, case.identity
-                figure.reference = self.bench.remembered(key, lambda: self._reference(measure))
+                figure.reference = self.context.remembered(key, lambda: self._reference(measure))
                 self.figure = figure
             if over:
                 raise CheckFailed(Finding(str(figure), cause))
@@ -255,14 +255,14 @@ class Job:
             raise CheckFailed(Finding(attempt.run.failure.message, cause))
         self._fail(attempt)
 
-    def _reference(self, measure: Callable[[Trial], Figure]) -> float | None:
+    def _reference(self, measure: Callable[[Judge], Figure]) -> float | None:
         if not self.challenge.solution.is_file():
             return None
         # No process may run both the reference and the job, which could read it from memory.
-        self.bench.workers.reset()
+        self.context.workers.reset()
         try:
-            return measure(self.bench.trial(self.challenge, self.challenge.solution)).value
+            return measure(self.context.judge(self.challenge, self.challenge.solution)).value
         except _WentWrong:
             return None
         finally:
-            self.bench.workers.reset()
+            self.context.workers.reset()

@@ -9,7 +9,7 @@ import pytest
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.example import read_example
-from mrdojo.checks.fixture import Job
+from mrdojo.checks.fixture import JobUnderTest
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 
 SIZES = (2, 6, 60)
@@ -24,7 +24,7 @@ ALL_AT_ONCE = Schedule(
 )
 
 
-def generated(job: Job, sizes: tuple[int, ...], least: int = 1) -> list[list[Case]]:
+def generated(job: JobUnderTest, sizes: tuple[int, ...], least: int = 1) -> list[list[Case]]:
     """For each seed, cases of these sizes with each of the model's sets of options."""
     variants = getattr(job.model, "VARIANTS", [{}])
 
@@ -35,11 +35,11 @@ def generated(job: Job, sizes: tuple[int, ...], least: int = 1) -> list[list[Cas
     return job.generated(build, f"inputs of {sizes} lines")
 
 
-def robust_cases(job: Job) -> list[list[Case]]:
+def robust_cases(job: JobUnderTest) -> list[list[Case]]:
     return generated(job, (ROBUST_LINES,), least=2)
 
 
-def edge_cases(job: Job) -> list[Case]:
+def edge_cases(job: JobUnderTest) -> list[Case]:
     """The worked example, and the small cases of the challenge's own tests."""
     made = {case.identity for cases in generated(job, SIZES) + robust_cases(job) for case in cases}
     return [case for case in job.small_cases if case.identity not in made]
@@ -55,7 +55,7 @@ def in_several_files(case: Case) -> Case:
     return replace(case, files=files)
 
 
-def check_under(job: Job, *schedules: Schedule) -> None:
+def check_under(job: JobUnderTest, *schedules: Schedule) -> None:
     for schedule in schedules:
         for case in robust_cases(job)[0]:
             job.check(case, schedule)
@@ -65,7 +65,7 @@ class Checks:
     """Subclass this in a challenge's test file, and add tests of your own."""
 
     @pytest.mark.position(-1)
-    def test_example(self, job: Job) -> None:
+    def test_example(self, job: JobUnderTest) -> None:
         """the worked example"""
         job.check(read_example(job.challenge.readme).case)
         run = job.last_attempt and job.last_attempt.run
@@ -75,14 +75,14 @@ class Checks:
                 job.notes.append("On a real cluster, print to sys.stderr: stdout is the shuffle.")
 
     @pytest.mark.position(1)
-    def test_generated_inputs(self, job: Job) -> None:
+    def test_generated_inputs(self, job: JobUnderTest) -> None:
         """generated inputs"""
         for cases in generated(job, SIZES) + robust_cases(job):
             for case in cases:
                 job.check(case)
 
     @pytest.mark.position(2)
-    def test_real_data(self, job: Job) -> None:
+    def test_real_data(self, job: JobUnderTest) -> None:
         """the real data"""
         job.check(job.model.real_data())
         steps = [step.figures() for step in job.last_attempt.run.steps] if job.last_attempt else []
@@ -90,14 +90,14 @@ class Checks:
         job.notes.append(f"On the real data it shuffles {records:,} records, {size:,} bytes.")
 
     @pytest.mark.position(3)
-    def test_questions(self, job: Job) -> None:
+    def test_questions(self, job: JobUnderTest) -> None:
         """the output answers the README's questions"""
         case = job.model.real_data()
         records = job.run(case)
         if job.last_attempt and job.last_attempt.passed:
             return
         key = "answers", job.challenge.folder
-        right = job.bench.remembered(key, lambda: job.model.answers(job.expected(case)))
+        right = job.context.remembered(key, lambda: job.model.answers(job.expected(case)))
         try:
             answers = job.model.answers(records)
         except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
@@ -107,13 +107,13 @@ class Checks:
                 job.fail(f"{question}\nYour output says: {answers.get(question, '(no answer)')}")
 
     @pytest.mark.robust
-    def test_splits(self, job: Job) -> None:
+    def test_splits(self, job: JobUnderTest) -> None:
         """the answer does not depend on where the input is split"""
         check_under(job, Schedule(splits=3), Schedule(splits=EACH_LINE))
         job.check(in_several_files(robust_cases(job)[0][0]))
 
     @pytest.mark.robust
-    def test_value_order(self, job: Job) -> None:
+    def test_value_order(self, job: JobUnderTest) -> None:
         """the answer does not depend on the order of values"""
         check_under(job, Schedule(order="reversed"), Schedule(splits=4, order="shuffled"))
         # The edge cases are where the ties are, and a shuffle may leave a tie as it was.
@@ -121,7 +121,7 @@ class Checks:
             job.check(case, Schedule(order="reversed"))
 
     @pytest.mark.robust
-    def test_combiner_passes(self, job: Job) -> None:
+    def test_combiner_passes(self, job: JobUnderTest) -> None:
         """the answer does not depend on when the combiner runs"""
         check_under(
             job,
@@ -134,24 +134,24 @@ class Checks:
         )
 
     @pytest.mark.robust
-    def test_reducers(self, job: Job) -> None:
+    def test_reducers(self, job: JobUnderTest) -> None:
         """the answer does not depend on the number of reducers"""
         check_under(job, Schedule(reducers=2))
         # So many that some get no keys.
         job.check(robust_cases(job)[0][0], Schedule(reducers=13))
 
     @pytest.mark.robust
-    def test_hash_seeds(self, job: Job) -> None:
+    def test_hash_seeds(self, job: JobUnderTest) -> None:
         """the answer does not depend on hash() or the order of a set"""
         check_under(job, Schedule(splits=4, mixed_hashes=True))
 
     @pytest.mark.robust
-    def test_declared_files(self, job: Job) -> None:
+    def test_declared_files(self, job: JobUnderTest) -> None:
         """the job declares the files that it reads"""
         check_under(job, Schedule(declared_files_only=True))
 
     @pytest.mark.robust
-    def test_all_at_once(self, job: Job) -> None:
+    def test_all_at_once(self, job: JobUnderTest) -> None:
         """the inputs come out right with all of these changes at once"""
         step = len(SIZES)
         longest = [case for cases in generated(job, SIZES) for case in cases[step - 1 :: step]]
@@ -161,7 +161,7 @@ class Checks:
 
     @pytest.mark.scalable
     @pytest.mark.position(-1)
-    def test_skew(self, job: Job) -> None:
+    def test_skew(self, job: JobUnderTest) -> None:
         """no key holds over half of the shuffle"""
         for case in job.generated(self.evenly_spread, "evenly spread"):
             unit = "percent under one key"

@@ -8,21 +8,23 @@ import pytest
 
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks.bench import Bench
-from mrdojo.checks.causes import causes_for
-from mrdojo.checks.fixture import CheckFailed, Finding, Job
+from mrdojo.checks.context import CheckContext
+from mrdojo.checks.explain.causes import causes_for
+from mrdojo.checks.explain.shrinking import RUNAWAYS, is_runaway
+from mrdojo.checks.fixture import CheckFailed, Finding, JobUnderTest
 from mrdojo.checks.plugin import level_of
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, CheckResult, Level, Status
-from mrdojo.checks.shrinking import RUNAWAYS, is_runaway
 from mrdojo.engine.messages import Failure
 
 UNSEEN_TRIES = 12
 
 
 class Marking:
-    def __init__(self, bench: Bench, challenge: Challenge, script: Path, points: float) -> None:
+    def __init__(
+        self, context: CheckContext, challenge: Challenge, script: Path, points: float
+    ) -> None:
         self.challenge, self.points = challenge, points
-        self.job = Job(bench, challenge, script)
+        self.job = JobUnderTest(context, challenge, script)
         self.checks: list[CheckResult] = []
         self.crashes: list[Failure] = []
         self.grader_errors: list[str] = []
@@ -117,7 +119,7 @@ class Marking:
             return [case for case in cases if self.job.expected(case)][:UNSEEN_TRIES]
 
         for case in self.job.generated(tiny_cases, "tiny inputs")[-1]:
-            attempt = self.job.trial.attempt(case)
+            attempt = self.job.judge.attempt(case)
             if attempt.passed or is_runaway(attempt):
                 return attempt.passed
         return False

@@ -10,15 +10,15 @@ import pytest
 from mrdojo.catalog import CONTENT
 
 if TYPE_CHECKING:
-    from mrdojo.checks.bench import Bench
-    from mrdojo.checks.fixture import Job
+    from mrdojo.checks.context import CheckContext
+    from mrdojo.checks.fixture import JobUnderTest
     from mrdojo.checks.marking import Marking
     from mrdojo.checks.results import Level
 
 LEVELS: "tuple[Level, ...]" = ("correct", "robust", "scalable")
 # The job that is being marked with the tests of each folder.
 MARKINGS: "pytest.StashKey[dict[Path, Marking]]" = pytest.StashKey()
-BENCH: "pytest.StashKey[Bench]" = pytest.StashKey()
+CONTEXT: "pytest.StashKey[CheckContext]" = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -63,26 +63,27 @@ def _marking(item: pytest.Item) -> "Marking":
     config, folder = item.config, item.path.parent
     markings = config.stash[MARKINGS]
     if folder not in markings:
-        from mrdojo.checks import bench
+        from mrdojo.catalog.course import course_here, root_around
+        from mrdojo.checks import context
         from mrdojo.checks.marking import Marking
-        from mrdojo.checks.workspace import Workspace
+        from mrdojo.checks.settings import settings_for
 
-        workspace = Workspace.around(folder)
-        challenge = workspace.challenge_at(folder)
+        course = course_here(None, root_around(folder))
+        challenge = course.challenge_at(folder)
         script = Path(config.getoption("dojo_job") or folder / f"{folder.name}.py").absolute()
         if not script.is_file():
             pytest.exit(f"{script}: no such job file", 2)
-        if BENCH not in config.stash:
-            config.stash[BENCH] = bench.Bench(workspace.settings())
-            config.add_cleanup(config.stash[BENCH].close)
-        config.stash[BENCH].workers.reset()
-        points = workspace.course.points_for(challenge)
-        markings[folder] = Marking(config.stash[BENCH], challenge, script, points)
+        if CONTEXT not in config.stash:
+            config.stash[CONTEXT] = context.CheckContext(settings_for(course))
+            config.add_cleanup(config.stash[CONTEXT].close)
+        config.stash[CONTEXT].workers.reset()
+        points = course.points_for(challenge)
+        markings[folder] = Marking(config.stash[CONTEXT], challenge, script, points)
     return markings[folder]
 
 
 @pytest.fixture
-def job(request: pytest.FixtureRequest) -> "Job":
+def job(request: pytest.FixtureRequest) -> "JobUnderTest":
     """The job under test."""
     return _marking(request.node).job
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
-from mrdojo.engine.confine import obstacle
 from mrdojo.engine.messages import Rules
+from mrdojo.engine.sandbox.confine import obstacle
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Settings:
 
 
 @dataclass(frozen=True, eq=False)
-class Order:
+class CheckRequest:
     """One job to check."""
 
     challenge: Challenge

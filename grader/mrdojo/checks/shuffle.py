@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from mrdojo.engine import blocks, keyfields
 from mrdojo.engine.results import Run
+from mrdojo.engine.shuffle import blocks, keyfields
 
 # Below this, a step's shuffle is too small for skew to matter.
 LARGE_BYTES = 4000

@@ -9,7 +9,7 @@ from statistics import median
 from matplotlib.figure import Figure
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks.causes import causes_for
+from mrdojo.checks.explain.causes import causes_for
 from mrdojo.classroom import feedback
 from mrdojo.classroom.grades import Grade, total
 from mrdojo.classroom.grading import ClassResults

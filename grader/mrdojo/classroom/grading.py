@@ -7,13 +7,13 @@ from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
-from mrdojo.checks.service import Checkers
-from mrdojo.checks.settings import Order, Settings
+from mrdojo.checks.runner.pool import CheckerPool
+from mrdojo.checks.settings import CheckRequest, Settings
 from mrdojo.classroom.grades import GRADER_ERROR, NEEDS_REVIEW, Grade
 from mrdojo.classroom.intake import Intake, Student, read_class
 from mrdojo.classroom.likeness import shipped_twin
 from mrdojo.classroom.store import Store, result_key
-from mrdojo.engine.confine import obstacle
+from mrdojo.engine.sandbox.confine import obstacle
 from mrdojo.errors import UserError
 
 
@@ -65,7 +65,7 @@ def grade_class(
     progress: Callable[[str, float], None],
 ) -> None:
     """Fill in the grades."""
-    orders: dict[str, Order] = {}
+    orders: dict[str, CheckRequest] = {}
     waiting: dict[str, list[Grade]] = {}
     for student in results.intake.students:
         results.grades.append([])
@@ -83,7 +83,7 @@ def grade_class(
                     work.late, work.submitted_at
                 )
                 grade.same_as = shipped_twin(challenge, work.job)
-                order = Order(challenge, challenge.folder, work.job, grade.max_score)
+                order = CheckRequest(challenge, challenge.folder, work.job, grade.max_score)
                 key = grade.result_key = result_key(order, settings)
                 if known := store.get(key):
                     grade.take(known)
@@ -92,7 +92,7 @@ def grade_class(
                     waiting.setdefault(key, []).append(grade)
 
     keys = {order: key for key, order in orders.items()}
-    with Checkers(settings, (order.tests for order in keys), len(keys)) as checkers:
+    with CheckerPool(settings, (order.tests for order in keys), len(keys)) as checkers:
         for order, result in checkers.check(keys):
             if result.status != GRADER_ERROR:  # Those are tried again on the next run.
                 store.put(keys[order], result)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.gallery import gallery
-from mrdojo.engine.sources import MAX_CODE_BYTES, parsed
+from mrdojo.engine.jobs.sources import MAX_CODE_BYTES, parsed
 
 # Names that mean something to mrjob or Python, and so cannot be changed freely.
 _FIXED = re.compile(

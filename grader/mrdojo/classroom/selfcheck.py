@@ -9,16 +9,16 @@ from mrdojo.catalog.course import Course
 from mrdojo.catalog.example import read_example
 from mrdojo.checks.comparing import same
 from mrdojo.checks.results import ChallengeResult
-from mrdojo.checks.service import check_all
-from mrdojo.checks.settings import Order, settings_for
-from mrdojo.engine.sources import parsed
+from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.settings import CheckRequest, settings_for
+from mrdojo.engine.jobs.sources import parsed
 from mrdojo.report.verdict import as_text
 
 
 def selfcheck(challenges: list[Challenge], course: Course) -> Iterator[tuple[Challenge, list[str]]]:
     """Each challenge with its faults."""
     orders = [
-        Order(challenge, challenge.folder, job, course.points_for(challenge))
+        CheckRequest(challenge, challenge.folder, job, course.points_for(challenge))
         for challenge in challenges
         for job in (challenge.solution, challenge.starter)
     ]

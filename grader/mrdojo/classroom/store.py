@@ -18,9 +18,9 @@ import msgspec
 import mrdojo
 from mrdojo.catalog import datasets
 from mrdojo.checks.results import ChallengeResult
-from mrdojo.checks.settings import Order, Settings
-from mrdojo.engine.scratch import remove_tree
-from mrdojo.engine.sources import JobTooLarge, job_files
+from mrdojo.checks.settings import CheckRequest, Settings
+from mrdojo.engine.jobs.sources import JobTooLarge, job_files
+from mrdojo.engine.sandbox.scratch import remove_tree
 from mrdojo.errors import UserError
 from mrdojo.saving import save
 
@@ -90,7 +90,7 @@ def open_store(out: Path) -> Iterator[Store]:
         lock.release()
 
 
-def result_key(order: Order, settings: Settings) -> str:
+def result_key(order: CheckRequest, settings: Settings) -> str:
     try:
         files = job_files(order.job)
     except JobTooLarge as refusal:

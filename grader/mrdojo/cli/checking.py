@@ -25,12 +25,12 @@ def check(ids: tuple[str, ...], job: Path | None, as_json: bool) -> None:
 
     Exits with 0 for full marks, 1 for not yet, and 2 if it could not check.
     """
-    from mrdojo.checks.service import check_all
-    from mrdojo.checks.workspace import Workspace
+    from mrdojo.checks.runner.pool import check_all
     from mrdojo.report import verdict
+    from mrdojo.workspace.folder import Workspace
 
     workspace = Workspace.around(Path.cwd())
-    orders = workspace.orders(ids, job)
+    orders = workspace.requests(ids, job)
     results = []
     for result in check_all(orders, workspace.settings()):
         results.append(result)
@@ -54,10 +54,10 @@ def check(ids: tuple[str, ...], job: Path | None, as_json: bool) -> None:
 def watch() -> None:
     """Check a job each time you save it."""
     from mrdojo.checks.results import CheckResult
-    from mrdojo.checks.watching import watched_results
-    from mrdojo.checks.workspace import Workspace
     from mrdojo.report import verdict
     from mrdojo.report.progress import what_next
+    from mrdojo.workspace.folder import Workspace
+    from mrdojo.workspace.watching import watched_results
 
     def started(challenge: str) -> None:
         click.clear()

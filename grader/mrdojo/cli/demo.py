@@ -16,14 +16,14 @@ import click
 def demo(out: Path) -> None:
     """Run, grade and plot six of the solutions on the real data."""
     from mrdojo.catalog.course import Course
-    from mrdojo.checks.service import check_all
-    from mrdojo.checks.settings import Order, settings_for
+    from mrdojo.checks.runner.pool import check_all
+    from mrdojo.checks.settings import CheckRequest, settings_for
     from mrdojo.explore.demo import show
     from mrdojo.report.verdict import in_brief
 
     course = Course()
     shown = [challenge for challenge in course.available if challenge.manifest.demo]
-    orders = [Order(c, c.folder, c.solution, c.manifest.points) for c in shown]
+    orders = [CheckRequest(c, c.folder, c.solution, c.manifest.points) for c in shown]
     full_marks = True
     for challenge, result in zip(shown, check_all(orders, settings_for(course)), strict=True):
         showing = show(challenge, out)

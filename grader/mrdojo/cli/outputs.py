@@ -33,11 +33,11 @@ def plot(
     """
     from pathlib import Path
 
-    from mrdojo.checks.workspace import Workspace
     from mrdojo.escaping import printable
     from mrdojo.explore.charts import View
     from mrdojo.explore.outputs import read_records
     from mrdojo.explore.plots import save_plot
+    from mrdojo.workspace.folder import Workspace
 
     [challenge] = Workspace.around(Path.cwd()).course.find([challenge_id])
     path = Path(out or f"{challenge.id}.png")

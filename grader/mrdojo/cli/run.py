@@ -35,17 +35,17 @@ def run(
     from functools import partial
 
     from mrdojo.catalog import datasets
-    from mrdojo.engine import running
     from mrdojo.engine.results import explain
+    from mrdojo.engine.runners.launch import Launch, run_here
     from mrdojo.escaping import printable
     from mrdojo.report.running import progress_bar, run_summary
     from mrdojo.saving import replacing
 
     if spark_master and engine == "local":
         raise click.UsageError("--spark-master needs --engine spark")
-    execute = running.run_here
+    execute = run_here
     if spark_master or engine == "spark":
-        from mrdojo.engine.spark import run_on_spark
+        from mrdojo.engine.runners.spark.starting import run_on_spark
 
         execute = partial(run_on_spark, master=spark_master)
     with ExitStack() as stack:
@@ -53,7 +53,7 @@ def run(
         if output:
             stream = stack.enter_context(open(stack.enter_context(replacing(output)), "wb"))
         with progress_bar() as progress:
-            launch = running.Launch(job, list(args), datasets.resolve, output, progress)
+            launch = Launch(job, list(args), datasets.resolve, output, progress)
             result = execute(launch, stream)
         stream.flush()
         if (result.failure or not quiet) and (summary := run_summary(result)):

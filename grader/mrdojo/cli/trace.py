@@ -41,11 +41,11 @@ def trace(
     With only an ID, it traces your job on the worked example, with 2 splits and 2 reducers. For a
     large input it draws the flow of records and each reducer's load, with 4 of each.
     """
-    from mrdojo.checks.workspace import Workspace
     from mrdojo.escaping import printable
     from mrdojo.explore.trace.choosing import Request
     from mrdojo.report.running import progress_bar
     from mrdojo.saving import save
+    from mrdojo.workspace.folder import Workspace
 
     choices = {name: value for name, value in schedule.items() if value}
     with progress_bar() as progress:

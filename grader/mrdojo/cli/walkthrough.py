@@ -23,9 +23,9 @@ def walkthrough(name: str, parent: Path, no_open: bool) -> None:
     It is a notebook for a study group's meeting, and gives the solution away. A notebook that is
     already there is opened as you left it.
     """
-    from mrdojo.checks.workspace import Workspace
     from mrdojo.escaping import printable
     from mrdojo.explore.walkthroughs import open_notebook, write_notebook
+    from mrdojo.workspace.folder import Workspace
 
     [challenge] = Workspace.around(Path.cwd()).course.find([name])
     path, is_new = write_notebook(challenge, parent)

@@ -27,7 +27,7 @@ def init(folder: Path, course_file: Path | None) -> None:
     import shlex
 
     from mrdojo.catalog.course import course_here
-    from mrdojo.checks.handouts import make_workspace
+    from mrdojo.workspace.handouts import make_workspace
 
     say_written(*make_workspace(folder, course_here(course_file)))
     click.echo(
@@ -38,8 +38,8 @@ def init(folder: Path, course_file: Path | None) -> None:
 @click.command("list")
 def list_challenges() -> None:
     """Show the challenges, and your progress at each level."""
-    from mrdojo.checks.workspace import Workspace
     from mrdojo.report.progress import progress_table, what_next
+    from mrdojo.workspace.folder import Workspace
 
     workspace = Workspace.around(Path.cwd())
     click.echo(f"{progress_table(workspace)}\n\n{what_next(workspace)}")
@@ -51,7 +51,7 @@ def hint(name: str) -> None:
     """Give one more hint for a challenge."""
     from textwrap import fill, indent
 
-    from mrdojo.checks.workspace import Workspace
+    from mrdojo.workspace.folder import Workspace
 
     workspace = Workspace.around(Path.cwd())
     [challenge] = workspace.course.find([name])
@@ -69,8 +69,8 @@ def hint(name: str) -> None:
 @click.argument("name", metavar="ID")
 def solution(name: str) -> None:
     """Print a challenge's reference solution."""
-    from mrdojo.checks.workspace import Workspace
     from mrdojo.errors import UserError
+    from mrdojo.workspace.folder import Workspace
 
     [challenge] = Workspace.around(Path.cwd()).course.find([name])
     if not challenge.solution.is_file():
@@ -82,8 +82,8 @@ def solution(name: str) -> None:
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: submission.zip.")
 def submit(output: Path | None) -> None:
     """Make the zip to hand in."""
-    from mrdojo.checks.handouts import make_submission
-    from mrdojo.checks.workspace import Workspace
+    from mrdojo.workspace.folder import Workspace
+    from mrdojo.workspace.handouts import make_submission
 
     workspace = Workspace.around(Path.cwd())
     archive = output or workspace.root / "submission.zip"

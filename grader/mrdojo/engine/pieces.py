@@ -4,14 +4,14 @@ import io
 from collections.abc import Iterator
 
 from mrdojo.engine.messages import Piece
-from mrdojo.job.files import line_blocks
+from mrdojo.job.files import line_chunks
 
 
-def blocks_of(piece: Piece, name: str) -> Iterator[bytes]:
+def chunks_of(piece: Piece, name: str) -> Iterator[bytes]:
     """A piece's bytes in blocks of whole lines."""
     with open(piece.path, "rb") if piece.path else io.BytesIO(piece.data) as stream:
         stream.seek(piece.start)
-        yield from line_blocks(stream, name, piece.size)
+        yield from line_chunks(stream, name, piece.size)
 
 
 class Spool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from mrdojo.engine.messages import Piece, Split
 from mrdojo.engine.pieces import Spool
 from mrdojo.engine.schedule import EACH_LINE
-from mrdojo.job.files import UNPACKERS, file_blocks, line_starts
+from mrdojo.job.files import UNPACKERS, file_chunks, line_starts
 
 _LINE_END = re.compile(rb"\n|\r(?=[^\n])")
 _WINDOW = 1 << 16
@@ -27,7 +27,7 @@ def end_to_end(files: Iterable[tuple[str, Piece]]) -> list[Split]:
 def seekable(path: Path, spool: Spool) -> Piece:
     """A file's bytes. A packed file or a pipe is copied out, since its size must be known."""
     if path.suffix.lower() in UNPACKERS or not path.is_file():
-        return spool.store_all(file_blocks(path))
+        return spool.store_all(file_chunks(path))
     return as_stored(path)
 
 

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from mrdojo.catalog import datasets
 from mrdojo.job import words
-from mrdojo.job.files import documents, file_blocks, input_files
+from mrdojo.job.files import documents, file_chunks, input_files
 
 
 class Corpus:
@@ -30,7 +30,7 @@ class Corpus:
                 yield block
 
         for file in self.files:
-            yield from documents(counted(file_blocks(file)), str(file), bytes_read)
+            yield from documents(counted(file_chunks(file)), str(file), bytes_read)
 
     def lines_at(self, docnos: set[int]) -> dict[int, str]:
         """The lines that start at these docnos, for those where one does."""
@@ -47,7 +47,7 @@ class Corpus:
         if not all(file.is_file() for file in self.files):
             return False  # A pipe can be read only once.
         digest, remaining = hashlib.sha256(), datasets.path_of("inaugural").stat().st_size
-        for block in (block for file in self.files for block in file_blocks(file)):
+        for block in (block for file in self.files for block in file_chunks(file)):
             digest.update(block)
             if (remaining := remaining - len(block)) < 0:
                 return False

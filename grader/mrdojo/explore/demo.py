@@ -8,7 +8,7 @@ from pathlib import Path
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.engine.results import explain
-from mrdojo.engine.running import Launch, run_here
+from mrdojo.engine.runners.launch import Launch, run_here
 from mrdojo.errors import UserError
 from mrdojo.explore.outputs import read_records
 from mrdojo.explore.plots import save_plot

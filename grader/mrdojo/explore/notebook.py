@@ -16,12 +16,11 @@ from click import unstyle
 
 from mrdojo.catalog.cases import Case, Records, lines_of, text_of
 from mrdojo.catalog.example import read_example
-from mrdojo.checks.bench import Bench
-from mrdojo.checks.explaining import case_rows
+from mrdojo.checks.context import CheckContext
+from mrdojo.checks.explain.evidence import case_rows
+from mrdojo.checks.judge import Judge, JudgedRun
 from mrdojo.checks.results import ChallengeResult
-from mrdojo.checks.service import check_all
-from mrdojo.checks.trial import Attempt, Trial
-from mrdojo.checks.workspace import Workspace
+from mrdojo.checks.runner.pool import check_all
 from mrdojo.engine.results import explain
 from mrdojo.errors import UserError
 from mrdojo.explore.charts import View
@@ -30,6 +29,7 @@ from mrdojo.explore.plots import figure_for
 from mrdojo.explore.trace import recording
 from mrdojo.explore.trace.showing import Trace
 from mrdojo.report import verdict
+from mrdojo.workspace.folder import Workspace
 
 __all__ = ["Case", "Lab", "Table", "bars", "compare", "curves"]
 
@@ -37,7 +37,7 @@ __all__ = ["Case", "Lab", "Table", "bars", "compare", "curves"]
 class Measurement:
     """One run's output and figures. It displays as the flow of its steps."""
 
-    def __init__(self, attempt: Attempt, trace: Trace) -> None:
+    def __init__(self, attempt: JudgedRun, trace: Trace) -> None:
         self._trace = trace
         figures, counters = Counter[str](), Counter[str]()
         for step_run in attempt.run.steps:
@@ -94,8 +94,8 @@ class Lab:
     def __init__(self, challenge_id: str) -> None:
         self._workspace = Workspace.around(Path.cwd())
         [self.challenge] = self._workspace.course.find([challenge_id])
-        self._bench = Bench(self._workspace.settings())
-        weakref.finalize(self, self._bench.close)
+        self._context = CheckContext(self._workspace.settings())
+        weakref.finalize(self, self._context.close)
         self._model = self.challenge.module("model")
         self.example: Case = read_example(self.challenge.readme).case
         self.real_data: Case = self._model.real_data()
@@ -117,21 +117,21 @@ class Lab:
 
     def trace(self, job: str, case: Case | None = None, **schedule: Any) -> Trace:
         """The job record by record, by default on the worked example, with 2 tasks of each kind."""
-        return recording.trace_case(self._trial(job), case or self.example, schedule)
+        return recording.trace_case(self._judge(job), case or self.example, schedule)
 
     def run(self, job: str, case: Case | None = None, **schedule: Any) -> Measurement:
         """The job's figures, by default on the real data, with 4 tasks of each kind."""
-        trial, case = self._trial(job), case or self.real_data
-        attempt = trial.attempt(
+        judge, case = self._judge(job), case or self.real_data
+        attempt = judge.attempt(
             case, recording.schedule_for(False, schedule), recording.probes_for(False)
         )
         if attempt.run.failure:
             raise UserError(f"{job} failed\n{explain(attempt.run.failure)}")
-        return Measurement(attempt, recording.trace_attempt(trial, attempt, detailed=False))
+        return Measurement(attempt, recording.trace_attempt(judge, attempt, detailed=False))
 
     def check(self, job: str) -> Marks:
-        order = self._workspace.order(self.challenge, _existing(job))
-        [result] = check_all([order], self._bench.settings)
+        order = self._workspace.request(self.challenge, _existing(job))
+        [result] = check_all([order], self._context.settings)
         return Marks(result)
 
     def plot(self, run: Measurement, top: int = 20, shares: bool = False) -> Picture:
@@ -142,9 +142,9 @@ class Lab:
         """The README's questions, answered from a run on the real data."""
         return Table({q: {"answer": a} for q, a in self._model.answers(run.records).items()})
 
-    def _trial(self, job: str) -> Trial:
-        self._bench.workers.reset()
-        return self._bench.trial(self.challenge, _existing(job))
+    def _judge(self, job: str) -> Judge:
+        self._context.workers.reset()
+        return self._context.judge(self.challenge, _existing(job))
 
 
 def _existing(job: str) -> Path:

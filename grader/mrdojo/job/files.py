@@ -11,7 +11,7 @@ from io import BufferedIOBase
 from itertools import accumulate
 from pathlib import Path
 
-BLOCK_BYTES = 1 << 18
+CHUNK_BYTES = 1 << 18
 MAX_LINE_BYTES = 64 << 20
 UNPACKERS = {".gz": gzip.GzipFile, ".bz2": bz2.BZ2File}
 
@@ -36,21 +36,21 @@ def input_files(names: Iterable[str | Path]) -> list[Path]:
     return files
 
 
-def file_blocks(path: Path) -> Iterator[bytes]:
+def file_chunks(path: Path) -> Iterator[bytes]:
     """A file's bytes, unpacked, in blocks of whole lines."""
     unpacker = UNPACKERS.get(path.suffix.lower())
     try:
         with unpacker(path) if unpacker else open(path, "rb") as stream:
-            yield from line_blocks(stream, str(path))
+            yield from line_chunks(stream, str(path))
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot be read: {cause}") from None
 
 
-def line_blocks(stream: BufferedIOBase, name: str, length: int = 1 << 62) -> Iterator[bytes]:
+def line_chunks(stream: BufferedIOBase, name: str, length: int = 1 << 62) -> Iterator[bytes]:
     """The next `length` bytes of a stream, in blocks that end where a line ends."""
     unfinished = b""
-    while chunk := stream.read(min(max(BLOCK_BYTES, len(unfinished)), length)):
+    while chunk := stream.read(min(max(CHUNK_BYTES, len(unfinished)), length)):
         length -= len(chunk)
         block = unfinished + chunk
         # A final CR may be half of a CRLF, so it waits for the next block.
@@ -101,4 +101,4 @@ def documents(blocks: Iterable[bytes], name: str, first: int = 0) -> Iterator[tu
 
 def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
     """The lines of a UTF-8 side file, whatever its line ends, BOM or compression."""
-    return (line for _, line in documents(file_blocks(Path(path)), os.fspath(path)))
+    return (line for _, line in documents(file_chunks(Path(path)), os.fspath(path)))

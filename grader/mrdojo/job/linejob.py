@@ -19,7 +19,7 @@ from typing import Any
 from mrjob.job import MRJob
 from mrjob.protocol import StandardJSONProtocol
 
-from mrdojo.job.files import InputError, documents, file_blocks, input_files, line_blocks
+from mrdojo.job.files import InputError, documents, file_chunks, input_files, line_chunks
 from mrdojo.job.ngrams import BadRow
 
 Pairs = Iterable[tuple[Any, Any]]
@@ -102,7 +102,7 @@ class LineJob(MRJob):
 
         for name in self.options.args or ["-"]:
             for path in [Path("-")] if name == "-" else input_files([name]):
-                blocks = line_blocks(self.stdin, "-") if name == "-" else file_blocks(path)
+                blocks = line_chunks(self.stdin, "-") if name == "-" else file_chunks(path)
                 lines = documents(counted(blocks), str(path), bytes_read)
                 yield bytes_read, f"file://{path.absolute()}", (write(*p) + b"\n" for p in lines)
 
@@ -139,7 +139,7 @@ class LineJob(MRJob):
 def zip_for_workers(folder: Path, *other_packages: str) -> str:
     """This package and the named ones beside it, as a file to import from."""
     kit = Path(__file__).parent.parent
-    sources = [path for name in ("job", *other_packages) for path in (kit / name).glob("*.py")]
+    sources = [path for name in ("job", *other_packages) for path in (kit / name).rglob("*.py")]
     archive = folder / "mrdojo.zip"
     with zipfile.ZipFile(archive, "w", strict_timestamps=False) as zipped:
         for source in [kit / "__init__.py", *sorted(sources)]:

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from click import style
 
-from mrdojo.checks.workspace import Workspace
 from mrdojo.escaping import printable
 from mrdojo.report.marks import mark
+from mrdojo.workspace.folder import Workspace
 
 if TYPE_CHECKING:
     from mrdojo.checks.results import ChallengeResult

@@ -18,22 +18,22 @@ from traitlets import Bool
 
 from mrdojo.catalog.course import FILE_NAME, read_course
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
-from mrdojo.checks.service import Checkers
-from mrdojo.checks.settings import Order, Settings, settings_for
+from mrdojo.checks.runner.pool import CheckerPool
+from mrdojo.checks.settings import CheckRequest, Settings, settings_for
 from mrdojo.classroom.grading import require_confinement
 from mrdojo.classroom.intake import read_class
 from mrdojo.classroom.nbgrader import RESULTS_FOLDER
 from mrdojo.classroom.nbgrader.cells import cell_points, level_report
 from mrdojo.classroom.store import open_store, result_key
-from mrdojo.engine.sources import MAX_CODE_BYTES
+from mrdojo.engine.jobs.sources import MAX_CODE_BYTES
 from mrdojo.errors import UserError
 from mrdojo.escaping import printable
 
 
 @cache
-def _checkers(settings: Settings, folder: Path) -> Checkers:
+def _checkers(settings: Settings, folder: Path) -> CheckerPool:
     """Kept warm from one student to the next."""
-    checkers = Checkers(settings, [folder], 1)
+    checkers = CheckerPool(settings, [folder], 1)
     atexit.register(checkers.__exit__)
     return checkers
 
@@ -56,7 +56,7 @@ def _mark(root: Path, work: Path, name: str, confined: bool) -> tuple[str, Chall
             absent = f"no cell writes {challenge.starter.name}"
             raise UserError(f"{work}: {student.problems.get(challenge.id, absent)}")
         job, settings = student.jobs[challenge.id].job, settings_for(course, confined, store.secret)
-        order = Order(challenge, challenge.folder, job, course.points_for(challenge))
+        order = CheckRequest(challenge, challenge.folder, job, course.points_for(challenge))
         key = result_key(order, settings)
         if not (result := store.get(key)):
             [(_, result)] = _checkers(settings, challenge.folder).check([order])

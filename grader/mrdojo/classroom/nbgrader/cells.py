@@ -7,12 +7,12 @@ from pathlib import Path
 from click import unstyle
 
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, Level
-from mrdojo.checks.service import check_all
-from mrdojo.checks.workspace import Workspace
+from mrdojo.checks.runner.pool import check_all
 from mrdojo.classroom.nbgrader import KIT_FOLDER
-from mrdojo.engine.sources import job_files
+from mrdojo.engine.jobs.sources import job_files
 from mrdojo.errors import UserError
 from mrdojo.report import verdict
+from mrdojo.workspace.folder import Workspace
 
 
 def level_report(result: ChallengeResult, level: Level) -> str:
@@ -44,5 +44,5 @@ def points(challenge: str, level: Level) -> float:
 def _checked(challenge: str, job: Path, contents: object) -> ChallengeResult:
     """The three cells share one check, for as long as the job's contents stay the same."""
     workspace = Workspace(job.parent / KIT_FOLDER)
-    [result] = check_all(workspace.orders((challenge,), job), workspace.settings())
+    [result] = check_all(workspace.requests((challenge,), job), workspace.settings())
     return result

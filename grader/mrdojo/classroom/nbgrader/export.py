@@ -9,11 +9,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from mrdojo.catalog.challenges import BUILT_IN, Challenge
 from mrdojo.catalog.course import FILE_NAME, Course
-from mrdojo.checks.handouts import course_file_for, handout, inputs_named_in_task
 from mrdojo.checks.results import LEVEL_SHARES
 from mrdojo.classroom.nbgrader import KIT_FOLDER
 from mrdojo.errors import UserError
 from mrdojo.saving import create_missing
+from mrdojo.workspace.handouts import course_file_for, handout, inputs_named_in_task
 
 _MAIN_GUARD = re.compile(r"\n+if __name__ == .__main__.:\s+(\w+)\.run\(\)\s*\Z")
 _CONFIG = '''\

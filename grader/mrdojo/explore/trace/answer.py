@@ -1,13 +1,13 @@
 """The last phase of a challenge's trace: the expected records beside the job's."""
 
-from mrdojo.checks.explaining import legible
-from mrdojo.checks.trial import Attempt
+from mrdojo.checks.explain.evidence import legible
+from mrdojo.checks.judge import JudgedRun
 from mrdojo.explore.trace.board import Box, Key, Lineage, Phase, Row
 
 ABSENT = "(no record)"
 
 
-def answer_phase(attempt: Attempt, last: Phase, lineage: Lineage) -> Phase:
+def answer_phase(attempt: JudgedRun, last: Phase, lineage: Lineage) -> Phase:
     found, expected = attempt.comparison, attempt.answer.records
     box = Box("", when_empty="no records, and none expected")
     if found.malformed is not None:

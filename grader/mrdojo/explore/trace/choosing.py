@@ -9,16 +9,16 @@ from mrdojo.catalog import datasets
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.example import read_example
-from mrdojo.checks.bench import Bench
+from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import CheckResult
-from mrdojo.checks.workspace import Workspace
-from mrdojo.engine.local import Progress
-from mrdojo.engine.running import Launch
-from mrdojo.engine.workers import Workers
+from mrdojo.engine.runners.launch import Launch
+from mrdojo.engine.runners.local import Progress
+from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.errors import UserError
 from mrdojo.explore.trace import recording
 from mrdojo.explore.trace.recording import Choices
 from mrdojo.explore.trace.showing import Trace
+from mrdojo.workspace.folder import Workspace
 
 
 @dataclass
@@ -46,14 +46,14 @@ class Request:
         if self.args:
             return self._with_arguments(challenge, script)
         check = self._failed_check(workspace, challenge, script) if self.failure else None
-        with closing(Bench(workspace.settings())) as bench:
-            trial = bench.trial(challenge, script)
+        with closing(CheckContext(workspace.settings())) as context:
+            judge = context.judge(challenge, script)
             if not (check and check.counterexample):
-                return recording.trace_case(trial, self._case(challenge), self.choices, self.full)
+                return recording.trace_case(judge, self._case(challenge), self.choices, self.full)
             case, schedule = check.counterexample.case, check.counterexample.schedule
             probes = recording.probes_for(detailed=True)
-            attempt = trial.attempt(case, replace(schedule, **self.choices), probes)
-            trace = recording.trace_attempt(trial, attempt, detailed=True)
+            attempt = judge.attempt(case, replace(schedule, **self.choices), probes)
+            trace = recording.trace_attempt(judge, attempt, detailed=True)
             trace.facts = {"Failed check": check.title} | trace.facts
             return trace
 
@@ -74,9 +74,9 @@ class Request:
     def _failed_check(
         self, workspace: Workspace, challenge: Challenge, script: Path
     ) -> CheckResult:
-        from mrdojo.checks.service import check_all
+        from mrdojo.checks.runner.pool import check_all
 
-        [result] = check_all([workspace.order(challenge, script)], workspace.settings())
+        [result] = check_all([workspace.request(challenge, script)], workspace.settings())
         if result.status == "grader-error":
             raise UserError("\n".join(result.notes))
         if result.full_marks:
@@ -104,7 +104,7 @@ class Request:
         with tempfile.TemporaryDirectory() as name:
             # Only the job knows which of its arguments are inputs.
             args = arguments(replace(_real_data(challenge), files={}), Path(name, "real"))
-            with Workers() as workers:
+            with WorkerPool() as workers:
                 plan = self._launch(script, args).plan(workers).start_up.plan
             if plan and not plan.inputs:
                 args = arguments(self._case(challenge), Path(name, "case"))

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from mrdojo.engine import blocks, keyfields
 from mrdojo.engine.messages import Block, Step
 from mrdojo.engine.results import Run, StepRun
+from mrdojo.engine.shuffle import blocks, keyfields
 from mrdojo.explore.trace.phases import readable
 
 

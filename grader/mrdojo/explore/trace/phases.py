@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from mrdojo.engine import blocks
 from mrdojo.engine.messages import Event, Outcome, Split, Stage
-from mrdojo.engine.probes import shown
 from mrdojo.engine.results import Run, StepRun, explain
-from mrdojo.engine.wire import wire_for
+from mrdojo.engine.shuffle import blocks
+from mrdojo.engine.shuffle.grouping import grouping_for
+from mrdojo.engine.task.probes import shown
 from mrdojo.explore.trace.board import Box, Key, Kind, Lineage, Phase, Row
 from mrdojo.job.files import line_starts, raw_lines
 
@@ -170,7 +170,7 @@ class _StepLayout:
         boxes = [Box(f"To reducer {n + 1}") for n in range(count)]
         known = {event.key for task in self.run.tasks for event in task.events}
         for sender, block in every_block:
-            for line in wire_for(self.step).lines(blocks.from_block(block)):
+            for line in grouping_for(self.step).lines(blocks.from_block(block)):
                 row = self._keyed(*_fields(line), note=f"map {sender}")
                 if row.key not in known:
                     row.own_key = None  # Under a protocol such as pickle, only the job can read it.

@@ -6,14 +6,14 @@ from pathlib import PurePath
 from typing import Any
 
 from mrdojo.catalog.cases import Case, lines_of
-from mrdojo.checks.explaining import describe_schedule, summary
-from mrdojo.checks.trial import Attempt, Trial
-from mrdojo.engine.local import Executor, ParallelExecutor
+from mrdojo.checks.explain.evidence import describe_schedule, summary
+from mrdojo.checks.judge import Judge, JudgedRun
 from mrdojo.engine.messages import Piece, Probes, Split
 from mrdojo.engine.results import Run, explain
-from mrdojo.engine.running import Launch, cores
+from mrdojo.engine.runners.launch import Launch, cores
+from mrdojo.engine.runners.local import ParallelRunner, Runner
+from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
-from mrdojo.engine.workers import Workers
 from mrdojo.errors import UserError
 from mrdojo.explore.trace.answer import answer_phase
 from mrdojo.explore.trace.board import Board, Lineage
@@ -45,16 +45,16 @@ def is_small(pieces: list[Piece]) -> bool:
     )
 
 
-def trace_case(trial: Trial, case: Case, choices: Choices, full: bool = False) -> Trace:
+def trace_case(judge: Judge, case: Case, choices: Choices, full: bool = False) -> Trace:
     detailed = not full and is_small(list(map(Piece, case.inputs().files.values())))
-    attempt = trial.attempt(case, schedule_for(detailed, choices), probes_for(detailed))
-    return trace_attempt(trial, attempt, detailed)
+    attempt = judge.attempt(case, schedule_for(detailed, choices), probes_for(detailed))
+    return trace_attempt(judge, attempt, detailed)
 
 
-def trace_attempt(trial: Trial, attempt: Attempt, detailed: bool) -> Trace:
+def trace_attempt(judge: Judge, attempt: JudgedRun, detailed: bool) -> Trace:
     """The attempt must have had `probes_for(detailed)`."""
     case, run = attempt.case, attempt.run
-    trace = _trace(trial.job.script, list(case.files), run, attempt.schedule, detailed, attempt)
+    trace = _trace(judge.job.script, list(case.files), run, attempt.schedule, detailed, attempt)
     facts = trace.facts
     if options := Case({}, case.options).inputs().args:
         facts["Options"] = " ".join(options)
@@ -67,18 +67,18 @@ def trace_attempt(trial: Trial, attempt: Attempt, detailed: bool) -> Trace:
     return trace
 
 
-class _OnDisk(ParallelExecutor):
+class _OnDisk(ParallelRunner):
     """For inputs of any size, but with the schedule's numbers of tasks and not the machine's."""
 
     def _splits(self, step_number: int, inputs: list[Split]) -> list[Split]:
-        return Executor._splits(self, step_number, inputs)
+        return Runner._splits(self, step_number, inputs)
 
     def _reducers(self, inputs: list[Split]) -> int:
         return self.schedule.reducers
 
 
 def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
-    with Workers() as workers:
+    with WorkerPool() as workers:
         planned = launch.plan(workers)
         if not (plan := planned.start_up.plan):
             return _trace(launch.script.name, [], planned, Schedule(), False)
@@ -87,7 +87,7 @@ def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
         schedule = schedule_for(detailed, choices)
         program = launch.program(plan, workers.root)
         setting = workers, program, plan, replace(schedule, isolated=True), probes_for(detailed)
-        executor = Executor(*setting)
+        executor = Runner(*setting)
         if not detailed:
             executor = _OnDisk(
                 *setting, cores=cores(), folder=workers.root, progress=launch.progress
@@ -109,7 +109,7 @@ def _trace(
     run: Run,
     schedule: Schedule,
     detailed: bool,
-    attempt: Attempt | None = None,
+    attempt: JudgedRun | None = None,
 ) -> Trace:
     if run.failure and not run.steps:
         raise UserError(f"{job} could not start\n{explain(run.failure)}")

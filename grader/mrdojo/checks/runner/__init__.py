@@ -1,0 +1,1 @@
+"""Runs the checks of many jobs, with one pytest session on each core."""

@@ -1,0 +1,105 @@
+"""A checking process: one pytest session that runs its tests again for each job it is sent."""
+
+import os
+import signal
+import traceback
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mrdojo.checks.context import CheckContext
+from mrdojo.checks.results import ChallengeResult
+from mrdojo.checks.settings import CheckRequest, Settings
+from mrdojo.engine.sandbox.scratch import remove_tree
+
+if TYPE_CHECKING:
+    import pytest
+
+_UNUSED_PLUGINS = (
+    "cacheprovider doctest faulthandler junitxml logging pastebin stepwise threadexception "
+    "unraisableexception warnings"
+)
+
+
+def serve(connection: Connection, settings: Settings, test_folders: list[Path]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+        os.environ.pop(name, None)
+    # The workers start up while pytest is imported.
+    with closing(context := CheckContext(settings)):
+        signal.signal(signal.SIGTERM, lambda *_: _leave(context))
+        import pytest
+
+        root = str(test_folders[0].parent)
+        args = ["-q", "-s", "--tb=no", "--import-mode=importlib", "-p", "mrdojo.checks.plugin"]
+        args += ["-c", os.devnull, "--rootdir", root, "--confcutdir", root]
+        args += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
+        pytest.main([*args, *map(str, test_folders)], plugins=[_Loop(connection, context)])
+
+
+def _leave(context: CheckContext) -> None:
+    # The templates end their workers and clear their folders when their connection closes.
+    remove_tree(context.workers.root)
+    os._exit(0)
+
+
+class _Loop:
+    def __init__(self, connection: Connection, context: CheckContext) -> None:
+        self.connection, self.context = connection, context
+        self.broken: dict[Path, str] = {}
+
+    def pytest_exception_interact(
+        self, node: "pytest.Collector", call: "pytest.CallInfo[None]"
+    ) -> None:
+        if call.when == "collect" and call.excinfo:
+            cause = call.excinfo.value.__cause__ or call.excinfo.value
+            self.broken[node.path.parent] = f"{node.path}: {type(cause).__name__}: {cause}"
+
+    def pytest_runtestloop(self, session: "pytest.Session") -> bool:
+        with suppress(EOFError, ConnectionError):
+            while request := self.connection.recv():
+                try:
+                    result = self._check(session, request)
+                except Exception as error:
+                    cause = "".join(traceback.format_exception_only(error)).strip()
+                    result = grader_error(request, cause)
+                self.connection.send(result)
+                if result.status == "grader-error":  # It must not spread to the next job.
+                    self.context.restart()
+        return True
+
+    def _check(self, session: "pytest.Session", request: CheckRequest) -> ChallengeResult:
+        from _pytest.runner import runtestprotocol
+
+        from mrdojo.checks.marking import Marking
+        from mrdojo.checks.plugin import MARKINGS
+
+        items = [item for item in session.items if item.path.parent == request.tests]
+        if request.tests in self.broken or not items:
+            return grader_error(
+                request, self.broken.get(request.tests, f"{request.tests}: has no tests")
+            )
+        if not request.job.is_file():
+            notes = [f"{request.job} is missing. `mrdojo init` puts the starter back."]
+            return ChallengeResult(request.challenge.id, 0, request.points, "missing", notes=notes)
+        markings = session.config.stash[MARKINGS]
+        marking = Marking(self.context, request.challenge, request.job, request.points)
+        markings[request.tests] = marking
+        try:
+            for item, following in zip(items, [*items[1:], None], strict=True):
+                known = len(marking.checks)
+                runtestprotocol(item, log=False, nextitem=following)
+                for check in marking.checks[known:] if request.live else ():
+                    self.connection.send(check)
+            return marking.result()
+        finally:
+            markings.clear()
+            self.context.workers.reset()
+
+
+def grader_error(request: CheckRequest, cause: str) -> ChallengeResult:
+    notes = [f"The grader failed, not the job: {cause}"]
+    return ChallengeResult(request.challenge.id, 0, request.points, "grader-error", notes=notes)

@@ -1,0 +1,1 @@
+"""What a job is: its files, how it is started, and the steps that it has."""

@@ -1,0 +1,165 @@
+"""Asks a job what it consists of, and refuses by name what the engine cannot model."""
+
+import inspect
+import os
+from typing import Any
+
+from mrjob.compat import jobconf_from_dict
+from mrjob.conf import combine_jobconfs
+from mrjob.job import MRJob
+from mrjob.runner import _SORT_VALUES_JOBCONF
+from mrjob.setup import WorkingDirManager, parse_legacy_hash_path
+from mrjob.step import MRStep
+
+from mrdojo.engine.jobs.loading import Loader, Refusal
+from mrdojo.engine.messages import KeyRules, Plan, Stage, Step
+from mrdojo.engine.shuffle import codec, keyfields
+from mrdojo.job.linejob import LineJob
+
+STAGES: tuple[Stage, ...] = ("mapper", "combiner", "reducer")
+_TEXT_FORMATS = (
+    None,
+    *(f"org.apache.hadoop.mapred.Text{way}Format" for way in ("Input", "Output")),
+)
+
+
+def make_plan(loader: Loader) -> Plan:
+    with loader.job() as job:
+        settings = job._non_option_kwargs() | job._job_kwargs()
+        _refuse_what_is_not_modelled(job, settings)
+        steps = [_step(job, number, step, settings) for number, step in enumerate(job.steps())]
+        if not steps:
+            raise Refusal("no-job", "The job has no mapper, combiner, reducer or steps().")
+        names = WorkingDirManager()
+        names.add("file", loader.script)
+        file_args = [arg for arg in settings["extra_args"] if isinstance(arg, dict)]
+        uploads = settings["upload_files"] + settings["upload_dirs"]
+        files = [parse_legacy_hash_path("file", _with_name(path)) for path in uploads] + file_args
+        archives = [parse_legacy_hash_path("archive", path) for path in settings["upload_archives"]]
+        py_files = [parse_legacy_hash_path("file", path) for path in job.options.py_files or ()]
+        for upload in files + archives + py_files:
+            names.add(**upload)
+
+        def by_name(chosen: list[dict[str, Any]]) -> dict[str, str]:
+            return {names.name(**upload): _from_here(upload["path"]) for upload in chosen}
+
+        return Plan(
+            steps=steps,
+            wants_docnos=isinstance(job, LineJob),
+            has_main=loader.has_main,
+            inputs=job.options.args,
+            task_args=[
+                names.name(**arg) if isinstance(arg, dict) else arg
+                for arg in settings["extra_args"]
+            ],
+            files=by_name(files),
+            archives=by_name(archives),
+            py_files=by_name(py_files),
+            env=job.options.cmdenv or {},
+        )
+
+
+def _with_name(path: str) -> str:
+    return path if "#" in path else f"{path}#{os.path.basename(os.path.normpath(path))}"
+
+
+def _from_here(path: str) -> str:
+    path = os.path.normpath(os.path.expanduser(os.path.expandvars(path)))
+    return path.removeprefix(os.getcwd() + os.sep)
+
+
+def _unsupported(feature: str) -> Refusal:
+    return Refusal("unsupported", f"mrdojo's engine does not support {feature}.")
+
+
+def _refuse_what_is_not_modelled(job: Any, settings: dict[str, Any]) -> None:
+    for name in ("hadoop_input_format", "hadoop_output_format"):
+        if settings[name] not in _TEXT_FORMATS:
+            raise _unsupported(f"{name.upper()} = {settings[name]!r}")
+    if settings["libjars"]:
+        raise _unsupported("LIBJARS")
+    for name in ("run_mapper", "run_combiner", "run_reducer"):
+        if getattr(type(job), name) is not getattr(MRJob, name):
+            raise _unsupported(f"overriding {name}()")
+    for name in ("runner", "output_dir", "setup", "conf_paths"):
+        if getattr(job.options, name):
+            raise _unsupported(f"mrjob's option --{name.removesuffix('s').replace('_', '-')}")
+
+
+def _step(job: Any, number: int, step: Any, settings: dict[str, Any]) -> Step:
+    if not isinstance(step, MRStep):
+        raise _unsupported(type(step).__name__)
+    for name in (f"{stage}_{suffix}" for stage in STAGES for suffix in ("cmd", "pre_filter")):
+        if step[name]:
+            raise _unsupported(name)
+    if number and step["mapper_raw"]:
+        raise _unsupported("mapper_raw after the first step")
+    stages = [stage for stage in STAGES if stage in step.description(number)]
+    sorting = _SORT_VALUES_JOBCONF if settings["sort_values"] else {}
+    own = combine_jobconfs(settings["jobconf"], step["jobconf"])
+    defaults = {name: v for name, v in sorting.items() if jobconf_from_dict(own, name) is None}
+    jobconf = combine_jobconfs(defaults, own)
+    keys = _key_rules(jobconf, settings["partitioner"] or ("KeyFieldBased" if sorting else "Hash"))
+    pinned = _number(jobconf, "mapreduce.job.reduces", -1)
+    if pinned == 0:
+        stages = [stage for stage in stages if stage == "mapper"]
+    protocols = {stage: job.pick_protocols(number, stage) for stage in stages}
+    in_shuffle = [
+        *protocols.get("mapper", ())[1:],
+        *protocols.get("combiner", ()),
+        *protocols.get("reducer", ())[:1],
+    ]
+    return Step(
+        has_mapper="mapper" in stages,
+        has_combiner="combiner" in stages,
+        has_reducer="reducer" in stages,
+        reads_whole_files=bool(step["mapper_raw"]),
+        json_shuffle=keys == KeyRules() and all(map(codec.is_json, in_shuffle)),
+        keys=keys,
+        pinned_reducers=pinned if pinned > 0 else None,
+        jobconf=jobconf,
+        returning=[stage for stage in stages if not inspect.isgeneratorfunction(step[stage])],
+    )
+
+
+def _number(jobconf: dict[str, str], name: str, default: int) -> int:
+    value = jobconf_from_dict(jobconf, name, default)
+    try:
+        return int(value)
+    except ValueError:
+        raise Refusal("usage", f"The jobconf {name} must be a number, not {value!r}.") from None
+
+
+def _key_rules(jobconf: dict[str, str], partitioner: str) -> KeyRules:
+    def setting(name: str, default: str = "") -> str:
+        return str(jobconf_from_dict(jobconf, name) or default).encode().decode("latin-1")
+
+    for name in ("mapreduce.job.output.group.comparator.class", "mapreduce.job.partitioner.class"):
+        if setting(name):
+            raise _unsupported(f"the jobconf {name}")
+    partition_options = comparator_options = ""
+    partitioner = setting("mapred.partitioner.class", partitioner)
+    kind = partitioner.rpartition(".")[2].removesuffix("Partitioner")
+    if kind == "KeyFieldBased":
+        leading = _number(jobconf, "num.key.fields.for.partition", 0)
+        options = setting("mapreduce.partition.keypartitioner.options")
+        partition_options = f"-k1,{leading}" if leading else options
+    elif kind != "Hash":
+        raise _unsupported(f"the partitioner {partitioner}")
+    comparator = setting("mapreduce.job.output.key.comparator.class")
+    if comparator.endswith(".KeyFieldBasedComparator"):
+        comparator_options = setting("mapreduce.partition.keycomparator.options")
+    elif comparator:
+        raise _unsupported(f"the comparator {comparator}")
+    try:
+        keyfields.parse(f"{partition_options} {comparator_options}")
+    except ValueError as error:
+        raise _unsupported(str(error)) from None
+    return KeyRules(
+        separator=setting("stream.map.output.field.separator", "\t"),
+        key_fields=max(1, _number(jobconf, "stream.num.map.output.key.fields", 1)),
+        reducer_separator=setting("stream.reduce.input.field.separator", "\t"),
+        field_separator=setting("mapreduce.map.output.key.field.separator", "\t"),
+        partition_options=partition_options,
+        comparator_options=comparator_options,
+    )

@@ -1,0 +1,1 @@
+"""Runners plan a job's steps, and give out its map and reduce tasks."""

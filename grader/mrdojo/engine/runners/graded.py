@@ -1,0 +1,120 @@
+"""Runs a job that is not trusted: its code, input and output all cross a pipe, within limits."""
+
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+
+from mrdojo.engine import splitting
+from mrdojo.engine.messages import Failure, Outcome, Piece, Plan, Probes, Program, Request
+from mrdojo.engine.results import Run
+from mrdojo.engine.runners.local import Runner
+from mrdojo.engine.sandbox.pool import Allowance, WorkerPool
+from mrdojo.engine.schedule import Schedule
+
+MAX_STEPS = 12
+MAX_REDUCERS = 200
+# A task gets its `seconds` once more for each this many bytes of input.
+BYTES_PER_EXTRA_TIME = 100_000
+JOB_TIME_FACTOR = 120
+PRINT_BYTES, PRINT_BYTES_PER_INPUT_BYTE = 8 << 20, 1000
+
+
+@dataclass
+class Inputs:
+    """What one run is given. The arguments name side files by their keys here."""
+
+    files: dict[str, bytes]
+    args: list[str]
+    side_files: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, [*self.files.values(), *self.side_files.values()]))
+
+
+class GradedJob:
+    def __init__(
+        self, script: str, files: dict[str, bytes], workers: WorkerPool, seconds: float
+    ) -> None:
+        assert workers.rules
+        self.script, self.files, self.workers, self.seconds = script, files, workers, seconds
+        self.output_bytes = workers.rules.output_mb << 20
+        self.deadline = time.monotonic() + JOB_TIME_FACTOR * seconds
+        self._plans: dict[object, Outcome] = {}
+
+    def plan(self, inputs: Inputs) -> Outcome:
+        # A job may read its side files to decide on its steps.
+        key = (*inputs.args, *inputs.side_files.values())
+        if key not in self._plans:
+            program = Program(self.script, inputs.args, self.files | inputs.side_files)
+            request = Request(program, print_limit=PRINT_BYTES)
+            outcome = self.workers.call(request, allowance=self._allowance(inputs))
+            outcome.failure = outcome.failure or _objection(outcome.plan, program)
+            self._plans[key] = outcome
+        return self._plans[key]
+
+    def run(
+        self,
+        inputs: Inputs,
+        schedule: Schedule,
+        probes: Probes = Probes(),  # noqa: B008
+        task_seconds: float | None = None,
+    ) -> Run:
+        start_up = self.plan(inputs)
+        if start_up.failure or not start_up.plan:
+            return Run(failure=start_up.failure, start_up=start_up)
+        allowance = self._allowance(inputs)
+        allowance.task_seconds = min(task_seconds or allowance.task_seconds, allowance.task_seconds)
+        executor = Runner(
+            self.workers,
+            self._program(inputs, start_up.plan, schedule.declared_files_only),
+            start_up.plan,
+            schedule,
+            probes,
+            allowance,
+            print_limit=PRINT_BYTES + PRINT_BYTES_PER_INPUT_BYTE * inputs.size,
+        )
+        splits = splitting.end_to_end((name, Piece(data)) for name, data in inputs.files.items())
+        try:
+            return replace(executor.run(splits), start_up=start_up)
+        finally:
+            if probes.shared_state:
+                self.workers.reset()
+
+    def _allowance(self, inputs: Inputs) -> Allowance:
+        seconds = self.seconds * (1 + inputs.size // BYTES_PER_EXTRA_TIME)
+        return Allowance(seconds, self.output_bytes, self.deadline)
+
+    def _program(self, inputs: Inputs, plan: Plan, declared_only: bool) -> Program:
+        at_hand = self.files | inputs.side_files
+        files = {
+            name: content
+            for name, content in at_hand.items()
+            if not declared_only or name == self.script or name.endswith(".py")
+        }
+        packed = {name: f".archive-{PurePath(path).name}" for name, path in plan.archives.items()}
+        declared = plan.files | plan.py_files | {packed[n]: p for n, p in plan.archives.items()}
+        for name, path in declared.items():
+            files |= {name + rest: at_hand[path_] for path_, rest in _under(path, at_hand).items()}
+        return Program(
+            self.script, plan.task_args, files, {}, packed, list(plan.py_files), plan.env
+        )
+
+
+def _under(path: str, files: dict[str, bytes]) -> dict[str, str]:
+    """The files at or below a declared path, each with the rest of its name."""
+    path = PurePath(path).as_posix()
+    return {name: name[len(path) :] for name in files if f"{name}/".startswith(f"{path}/")}
+
+
+def _objection(plan: Plan | None, program: Program) -> Failure | None:
+    if not (plan and plan.steps):
+        return Failure("exit", "The job interfered with its worker.")
+    if len(plan.steps) > MAX_STEPS:
+        return Failure("limit", f"A graded job may have at most {MAX_STEPS} steps.")
+    if any(not 0 <= (step.pinned_reducers or 0) <= MAX_REDUCERS for step in plan.steps):
+        return Failure("limit", f"A graded job may ask for at most {MAX_REDUCERS} reducers.")
+    for path in (plan.files | plan.py_files | plan.archives).values():
+        if not _under(path, program.files):
+            return Failure("usage", f"The job declares the file {path}, which is not beside it.")
+    return None

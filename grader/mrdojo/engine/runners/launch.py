@@ -1,0 +1,128 @@
+"""Runs a user's own job on files: the work behind `mrdojo run`."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from mrdojo.engine import splitting
+from mrdojo.engine.messages import Plan, Program, Request, Split
+from mrdojo.engine.pieces import Spool, chunks_of
+from mrdojo.engine.results import Run
+from mrdojo.engine.runners.local import ParallelRunner, Progress
+from mrdojo.engine.sandbox.pool import WorkerPool
+from mrdojo.engine.schedule import Schedule
+from mrdojo.errors import UserError
+from mrdojo.job.files import input_files, line_chunks
+
+
+def cores() -> int:
+    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    return len(usable) or os.cpu_count() or 1
+
+
+@dataclass
+class Launch:
+    """A job, its command line, and where its output goes."""
+
+    script: Path
+    args: list[str]
+    resolve: Callable[[str], str] = str  # turns a data set's name into its path
+    output_path: Path | None = None  # only so that it can be told from the inputs
+    progress: Progress = lambda phase, share: None
+
+    def plan(self, workers: WorkerPool) -> Run:
+        """Ask the job for its plan, and make sure that its side files are there."""
+        if not self.script.is_file():
+            raise UserError(f"{self.script}: no such job file")
+        for text in (str(self.script.absolute()), os.getcwd(), *self.args):
+            _require_text(text)
+        program = Program(str(self.script.absolute()), self.args, cwd=os.getcwd())
+        outcome = workers.call(Request(program), isolated=True)
+        if plan := outcome.plan:
+            plan.inputs = [self.resolve(name) for name in plan.inputs]
+            for uploads in (plan.files, plan.archives, plan.py_files):
+                uploads.update({name: self.resolve(path) for name, path in uploads.items()})
+                for path in uploads.values():
+                    if not os.path.exists(path):
+                        raise UserError(
+                            f"{path}: no such file (the job declares it as a side file)"
+                        )
+                    self.refuse_to_overwrite(Path(path))
+            self.refuse_to_overwrite(self.script)
+        return Run(failure=outcome.failure, start_up=outcome)
+
+    def refuse_to_overwrite(self, source: Path) -> None:
+        output = self.output_path
+        if output and output.is_file() and source.exists() and output.samefile(source):
+            raise UserError(f"{output}: the run reads this file, so the output cannot replace it")
+
+    def program(self, plan: Plan, folder: Path) -> Program:
+        """What each task runs. Side files are copied, so that no task can harm the originals."""
+        copies = {}
+        for number, (name, path) in enumerate((plan.files | plan.archives | plan.py_files).items()):
+            copy = folder / f"side-{number}-{Path(path).name}"
+            if os.path.isdir(path):
+                shutil.copytree(path, copy)
+            else:
+                with open(path, "rb") as original, open(copy, "wb") as duplicate:
+                    shutil.copyfileobj(original, duplicate)
+            copies[name] = str(copy)
+        return Program(
+            script=str(self.script.absolute()),
+            args=plan.task_args,
+            links={name: path for name, path in copies.items() if name not in plan.archives},
+            archives={name: copies[name] for name in plan.archives},
+            import_paths=list(plan.py_files),
+            env=plan.env,
+        )
+
+    def inputs(self, plan: Plan, folder: Path) -> list[Split]:
+        if not plan.inputs and sys.stdin.isatty():
+            raise UserError("no input: name a file, a folder or a data set such as `inaugural`")
+        spool, files = Spool(str(folder / "input")), []
+        for name in plan.inputs or ["-"]:
+            if name == "-":
+                files.append(("-", spool.store_all(line_chunks(sys.stdin.buffer, "-"))))  # type: ignore[arg-type]
+                continue
+            for path in input_files([name]):
+                self.refuse_to_overwrite(path)
+                _require_text(str(path))
+                whole = plan.steps[0].reads_whole_files
+                piece = splitting.as_stored(path) if whole else splitting.seekable(path, spool)
+                files.append((str(path.absolute()), piece))
+        if not files:
+            raise UserError(f"{', '.join(plan.inputs)}: holds no input files")
+        return splitting.end_to_end(files)
+
+
+def _require_text(name: str) -> None:
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        raise UserError(f"{name}: this name is not UTF-8; rename it") from None
+
+
+def run_here(launch: Launch, output: BinaryIO) -> Run:
+    """Run on all cores. Nothing is written to `output` unless the whole job succeeds."""
+    with WorkerPool() as workers:
+        planned = launch.plan(workers)
+        plan = planned.start_up.plan
+        if not plan:
+            return planned
+        executor = ParallelRunner(
+            workers,
+            launch.program(plan, workers.root),
+            plan,
+            Schedule(isolated=True),
+            cores=cores(),
+            folder=workers.root,
+            progress=launch.progress,
+        )
+        run = replace(executor.run(launch.inputs(plan, workers.root)), start_up=planned.start_up)
+        for piece in run.output:
+            output.writelines(chunks_of(piece, "the output"))
+        return run

@@ -1,0 +1,153 @@
+"""Runs each step as one Spark job: read, map, shuffle by partition number, reduce, write."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from typing import BinaryIO
+
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
+
+from mrdojo.engine.messages import Outcome, Plan, Step, Task
+from mrdojo.engine.results import Run, StepRun
+from mrdojo.engine.runners.launch import Launch
+from mrdojo.engine.runners.local import MAX_SPLIT_BYTES, MIN_SPLIT_BYTES, block_bytes_for
+from mrdojo.engine.runners.spark import staging
+from mrdojo.engine.runners.spark.session import WORKERS_PYTHON, Session, explained
+from mrdojo.engine.runners.spark.storage import File, Range, Storage
+from mrdojo.engine.runners.spark.tasks import (
+    Bundle,
+    LatestReports,
+    Report,
+    Sizing,
+    Source,
+    StepWork,
+)
+from mrdojo.engine.sandbox.pool import WorkerPool, death
+from mrdojo.engine.schedule import Schedule
+from mrdojo.errors import UserError
+
+# Even for a small input, so that trying a job on one says something about a large one.
+MIN_SPLITS, MIN_REDUCERS = 3, 2
+
+
+def run_in_session(session: Session, launch: Launch, output: BinaryIO) -> Run:
+    with WorkerPool() as workers:
+        run = launch.plan(workers)
+    if not (plan := run.start_up.plan):
+        return run
+    named = staging.named_inputs(launch, plan)
+    launch.progress("starting Spark", 0)
+    try:
+        with Storage(session) as storage:
+            if not (files := staging.reachable(named, launch, storage)):
+                raise UserError(f"{', '.join(plan.inputs)}: holds no input files")
+            bundle = staging.ship(session, launch, plan)
+            executor = SparkRunner(session, storage, launch, plan, bundle, run)
+            for part in executor.run(files):
+                storage.download(part, output)
+    except (Py4JError, PySparkException) as error:
+        raise explained(error) from None
+    return run
+
+
+@dataclass
+class SparkRunner:
+    session: Session
+    storage: Storage
+    launch: Launch
+    plan: Plan
+    bundle: Bundle
+    result: Run = field(default_factory=Run)
+
+    def run(self, files: list[File]) -> list[File]:
+        """The last step's part files, or none after a failure."""
+        for number, step in enumerate(self.plan.steps):
+            files = self._run_step(number, step, files)
+            if self.result.failure:
+                break
+        return files
+
+    def _run_step(self, number: int, step: Step, files: list[File]) -> list[File]:
+        total, cores = sum(file.size for file in files), self.session.cores()
+        busy = min(cores, total // MIN_SPLIT_BYTES)
+        wanted = max(busy, -(-total // (cores * MAX_SPLIT_BYTES)) * busy)
+        numbered = self.plan.wants_docnos and not number and not step.reads_whole_files
+        ranges, sources = [], []
+        for file, docno in zip(files, self._first_docnos(files, numbered), strict=True):
+            share = round(max(wanted, MIN_SPLITS) * file.size / max(total, 1))
+            cuts = _cut(file, 1 if step.reads_whole_files or file.is_packed else share)
+            ranges += cuts
+            sources += [Source(file.name, docno)] * len(cuts)
+        reducers = (step.pinned_reducers or max(busy, MIN_REDUCERS)) if step.has_reducer else 0
+
+        block_bytes = block_bytes_for(len(ranges))
+        task = Task(number, step, 0, reducers, Schedule(isolated=True), block_bytes=block_bytes)
+        reports = self.session.context.accumulator({}, LatestReports())
+        script_folder = str(self.launch.script.absolute().parent)
+        work = StepWork(self.bundle, script_folder, task, sources, reports)
+        chunks = self.storage.read(ranges)
+        if reducers:
+            shuffled = chunks.mapPartitionsWithIndex(work.map_to_shuffle).partitionBy(reducers, int)
+            output = shuffled.mapPartitionsWithIndex(work.reduce)
+        else:
+            output = chunks.mapPartitionsWithIndex(work.map_to_output)
+
+        name = f"step-{number + 1}"
+        step_run = self._follow(work, lambda: self.storage.write(output, name))
+        if self.result.failure:
+            return []
+        return self.storage.parts(name, [task.bytes_out for task in step_run.last_tasks])
+
+    def _first_docnos(self, files: list[File], needed: bool) -> list[int]:
+        """Files are numbered end to end, so one that is packed and not last is read twice."""
+        sizes = [file.size for file in files[:-1]]
+        packed = {n: file for n, file in enumerate(files[:-1]) if file.is_packed and needed}
+        if packed:
+            self.launch.progress("measuring the packed files", 0)
+            chunks = self.storage.read([Range(file, 0, file.size) for file in packed.values()])
+            sizing = Sizing([Source(file.name) for file in packed.values()])
+            found = self.session.run(chunks.mapPartitionsWithIndex(sizing.size).collect) or []
+            for number, size in zip(packed, found, strict=True):
+                if isinstance(size, UserError):
+                    raise size
+                sizes[number] = size
+        return list(accumulate(sizes, initial=0))
+
+    def _follow(self, work: StepWork, action: Callable[[], None]) -> StepRun:
+        """Run a step to its end, or until it is known which task is the first to fail."""
+        task, map_count = work.template, len(work.sources)
+        keys = [(False, n) for n in range(map_count)] + [(True, n) for n in range(task.reducers)]
+        label = f"step {task.step_number + 1} of {len(self.plan.steps)}"
+        outcomes: list[Outcome] = []
+
+        def take_reports() -> bool:
+            # In order, so that the same fault shows on every run.
+            reports = dict(work.reports.value)
+            for key in keys[len(outcomes) :]:
+                if key not in reports or self.result.failure:
+                    break
+                outcomes.append(_outcome(reports[key]))
+                self.result.failure = outcomes[-1].failure
+            if len(reports) < map_count or not task.reducers:
+                self.launch.progress(f"{label}: map", len(reports) / map_count)
+            else:
+                self.launch.progress(f"{label}: reduce", (len(reports) - map_count) / task.reducers)
+            return not self.result.failure
+
+        self.session.run(action, take_reports)
+        take_reports()
+        self.result.steps.append(StepRun(task.step, [], outcomes[:map_count], outcomes[map_count:]))
+        return self.result.steps[-1]
+
+
+def _cut(file: File, count: int) -> list[Range]:
+    count = max(1, min(count, file.size))
+    bounds = (file.size * part // count for part in range(count + 1))
+    return [Range(file, start, end - start) for start, end in pairwise(bounds)]
+
+
+def _outcome(report: Report) -> Outcome:
+    if isinstance(report, ImportError):
+        raise UserError(f"Spark's workers cannot run a job: {report}.\n{WORKERS_PYTHON}")
+    return Outcome(failure=death(report)) if isinstance(report, int) else report

@@ -1,0 +1,155 @@
+"""The worker process: the only place where a job's code runs.
+
+It is either started directly or forked from a template process, which has imported mrjob and has
+never seen a job or an answer.
+"""
+
+import builtins
+import gc
+import importlib
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from io import BufferedIOBase
+from typing import Any, NoReturn
+
+import msgspec
+from mrjob.job import MRJob
+
+import mrdojo.job
+from mrdojo.engine.jobs.mrjob_setup import adjust_mrjob
+from mrdojo.engine.messages import Failure, Outcome, Rules
+from mrdojo.engine.sandbox import pipes
+from mrdojo.engine.sandbox.confine import Confinement
+from mrdojo.engine.sandbox.imports import restrict_imports
+from mrdojo.engine.sandbox.scratch import remove_tree
+from mrdojo.engine.task.environment import Folders
+from mrdojo.engine.task.serving import Serving
+
+# Imported once here, so that no task has to.
+_COMMON_IMPORTS = ("dataclasses", "heapq", "string", "encodings.utf_8_sig")
+_KEPT_VARIABLES = ("PYTHONHASHSEED", "SYSTEMROOT", "OMP_NUM_THREADS")
+
+
+def main(standard_paths: list[str]) -> None:
+    mode, root, rules_json = sys.argv[1:4]
+    rules = msgspec.json.decode(rules_json, type=Rules | None)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The executor ends its workers itself.
+    requests, replies = os.dup(0), os.dup(1)
+    adjust_mrjob()
+    for name in _COMMON_IMPORTS:
+        importlib.import_module(name)
+    confinement = Confinement(rules) if rules and rules.confined else None
+    if rules:
+        packages = restrict_imports(standard_paths, rules.allowed_imports)
+        for name in os.environ.keys() - _KEPT_VARIABLES:
+            del os.environ[name]
+        if confinement:
+            confinement.hide_the_machine(standard_paths, packages, root)
+    sys.dont_write_bytecode = True
+    gc.freeze()
+    # Tasks make millions of objects that are not garbage.
+    gc.set_threshold(200_000, 50, 100)
+    _silence(0, 1)
+    shared_state = _shared_state_reader()
+    pristine = shared_state()
+
+    def work(requests: int, replies: int, scratch: str) -> NoReturn:
+        os.chdir(scratch)
+        if confinement:
+            confinement.confine_worker(scratch)
+        _silence(2)
+        _serve(requests, replies, scratch, lambda: shared_state() == pristine)
+
+    if mode == "worker":
+        work(requests, replies, root)
+    os.close(replies)
+    _fork_on_request(socket.socket(fileno=requests), work)
+    remove_tree(root)
+
+
+def _silence(*descriptors: int) -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(null, descriptor)
+    os.close(null)
+
+
+def _shared_state_reader() -> Callable[[], list[Any]]:
+    """A look at where, outside its own modules, a job could leave something for the next task."""
+    namespaces = [vars(module) for module in sys.modules.values() if module]
+    exported = (getattr(mrdojo.job, name) for name in mrdojo.job.__all__)
+    watched = [vars(owner) for owner in (builtins, MRJob, mrdojo.job, *exported)]
+    return lambda: [
+        sum(map(len, namespaces)),
+        [list(map(id, namespace.values())) for namespace in watched],
+        repr([MRJob.JOBCONF, MRJob.FILES, MRJob.DIRS, MRJob.ARCHIVES]),
+    ]
+
+
+def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], bool]) -> NoReturn:
+    incoming: BufferedIOBase = open(requests, "rb")  # noqa: SIM115
+    outgoing: BufferedIOBase = open(replies, "wb")  # noqa: SIM115
+
+    folders = Folders(scratch, keep=True)
+
+    def give_up(outcome: Outcome) -> NoReturn:
+        pipes.send(outgoing, outcome)
+        os._exit(1)
+
+    def progress(share: float) -> None:
+        pipes.send(outgoing, Outcome(progress=share))
+
+    def out_of_time(_: int, frame: Any) -> None:
+        serving.interrupt(Failure("timeout", ""), frame)
+
+    try:
+        pipes.send(outgoing, Outcome())  # From here on, a failure is the job's.
+        while True:
+            request = pipes.REQUESTS.decode(pipes.receive(incoming))
+            serving = Serving(request, progress, give_up)
+            if hasattr(signal, "SIGXCPU"):
+                signal.signal(signal.SIGXCPU, out_of_time)
+            outcome = serving.serve(folders)
+            outcome.reusable = pristine() and folders.are_clean
+            pipes.send(outgoing, outcome)
+    except MemoryError:
+        os._exit(pipes.OUT_OF_MEMORY)
+    finally:
+        os._exit(1)
+
+
+def _fork_on_request(control: socket.socket, work: Callable[[int, int, str], NoReturn]) -> None:
+    """Fork a worker for each folder and pair of pipes; end one for each pid."""
+    children: set[int] = set()
+    with suppress(OSError):
+        while True:
+            message, pipes, _, _ = socket.recv_fds(control, 4096, 2)
+            if not message:
+                break
+            if not pipes:
+                children.remove(int(message))
+                control.sendall(b"%d" % _end(int(message)))
+            elif pid := os.fork():
+                children.add(pid)
+                for pipe in pipes:
+                    os.close(pipe)
+                control.sendall(b"%d" % pid)
+            else:
+                try:
+                    control.close()
+                    work(pipes[0], pipes[1], os.fsdecode(message))
+                except BaseException as error:
+                    os.write(2, f"{error!r}\n".encode())
+                finally:
+                    os._exit(1)
+    for pid in children:
+        _end(pid)
+
+
+def _end(pid: int) -> int:
+    os.kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])

@@ -1,0 +1,1 @@
+"""The shuffle: how records are encoded, grouped by key, sorted and merged."""

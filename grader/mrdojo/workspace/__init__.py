@@ -1,0 +1,1 @@
+"""A student's folder of challenges: making it, watching it, and handing it in."""
