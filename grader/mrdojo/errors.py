@@ -1,6 +1,6 @@
 """The one exception for errors that users can mend themselves."""
 
-from mrdojo.job.files import InputError as UserError
+from mrdojo.job.errors import InputError as UserError
 
 __all__ = ["UserError", "how_to_install"]
 

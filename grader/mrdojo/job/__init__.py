@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mrdojo.job.files import InputError, read_lines
+from mrdojo.job.errors import InputError
+from mrdojo.job.files import read_lines
 from mrdojo.job.ngrams import ngram_row
 from mrdojo.job.text import tokens, words
 

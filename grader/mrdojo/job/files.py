@@ -11,13 +11,11 @@ from io import BufferedIOBase
 from itertools import accumulate
 from pathlib import Path
 
+from mrdojo.job.errors import InputError
+
 CHUNK_BYTES = 1 << 18
 MAX_LINE_BYTES = 64 << 20
 UNPACKERS = {".gz": gzip.GzipFile, ".bz2": bz2.BZ2File}
-
-
-class InputError(ValueError):
-    """Input that cannot be used. The message is for the user, and needs no traceback."""
 
 
 def input_files(names: Iterable[str | Path]) -> list[Path]:

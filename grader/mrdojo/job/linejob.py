@@ -19,7 +19,8 @@ from typing import Any
 from mrjob.job import MRJob
 from mrjob.protocol import StandardJSONProtocol
 
-from mrdojo.job.files import InputError, documents, file_chunks, input_files, line_chunks
+from mrdojo.job.errors import InputError
+from mrdojo.job.files import documents, file_chunks, input_files, line_chunks
 from mrdojo.job.ngrams import BadRow
 
 Pairs = Iterable[tuple[Any, Any]]

@@ -2,7 +2,7 @@
 
 import re
 
-from mrdojo.job.files import InputError
+from mrdojo.job.errors import InputError
 
 _YEAR = r"(?:1[0-9]{3}|20[0-9]{2}|2100)"
 _COUNT = r"[0-9]{1,30}"

@@ -9,7 +9,7 @@ from mrdojo.engine.jobs.loading import Loader, Refusal
 from mrdojo.engine.messages import Failure
 from mrdojo.engine.shuffle.codec import Unencodable
 from mrdojo.engine.task.probes import plain
-from mrdojo.job.files import InputError
+from mrdojo.job.errors import InputError
 
 MAX_FRAMES = 8
 MAX_MESSAGE = 1000

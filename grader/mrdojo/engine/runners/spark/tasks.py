@@ -22,7 +22,7 @@ from pyspark import Accumulator, AccumulatorParam, SparkFiles
 from mrdojo.engine import splitting
 from mrdojo.engine.messages import Block, Failure, Outcome, Piece, Program, Request, Split, Task
 from mrdojo.engine.pieces import Spool, chunks_of
-from mrdojo.job.files import InputError
+from mrdojo.job.errors import InputError
 
 # A task's outcome, or the exit status of its process, or why this Python cannot run any job.
 Report = Outcome | int | ImportError
