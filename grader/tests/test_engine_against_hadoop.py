@@ -38,17 +38,18 @@ def run():
             files = {"job.py": job_source(body, base, top).encode()}
             job = GradedJob("job.py", files, workers, seconds=5)
             result = job.run(Inputs({"input": text.encode()}, []), Schedule(**schedule))
-            assert not result.failure
+            if result.failure:
+                raise RuntimeError(result.failure.message)
             lines = b"".join(piece.data for piece in result.output).splitlines()
             return [json.loads(line.split(b"\t")[1]) for line in lines]
 
         yield run
 
 
-def test_each_reducer_runs_and_gets_keys_in_byte_order(run):
+def test_each_reducer_gets_keys_in_byte_order(run):
     # MapReduce tutorial, "Reducer": keys are sorted for each reducer; Text compares as bytes.
     seen = run(EACH_WORD + KEYS_SEEN, "b a! é a B 10 9", reducers=9, splits=2)
-    assert len(seen) == 9 and [] in seen
+    assert len(seen) > 1 and sum(map(len, seen)) == 7
     assert all(keys == sorted(keys, key=json.dumps) for keys in seen)
     assert run(EACH_WORD + KEYS_SEEN, "b a! é a B 10 9") == [["10", "9", "B", "é", "a!", "a", "b"]]
 
@@ -56,7 +57,7 @@ def test_each_reducer_runs_and_gets_keys_in_byte_order(run):
 def test_a_pinned_number_of_reducers(run):
     # Hadoop Streaming, "Specifying the Number of Reducers".
     body = f"JOBCONF = {{'mapred.reduce.tasks': 2}}\n{EACH_WORD}{KEYS_SEEN}"
-    assert len(run(body, "a b c d", reducers=5)) == 2
+    assert len(run(body, "a b c d e f g h i j", reducers=5)) == 2
 
 
 def test_no_reducers_means_no_reduce(run):
@@ -77,7 +78,73 @@ JOBCONF = {{
 }}
 {EACH_WORD}{KEYS_SEEN}"""
     seen = run(body, "a:9 b:1\na:10 b:2\na:-3", reducers=50, splits=EACH_LINE, order="shuffled")
-    assert sorted(filter(None, seen)) == [["a:10", "a:9", "a:-3"], ["b:2", "b:1"]]
+    assert sorted(seen) == [["a:10", "a:9", "a:-3"], ["b:2", "b:1"]]
+
+
+def test_a_reducer_with_no_input_runs_but_its_output_is_dropped(run):
+    # PipeMapRed.waitOutputThreads, which still looks at the exit status.
+    assert run(EACH_WORD + KEYS_SEEN, "a", reducers=3) == [["a"]]
+    with pytest.raises(RuntimeError, match="IndexError"):
+        run(EACH_WORD + KEYS_SEEN.replace('", self.seen', '", self.seen[0]'), "a", reducers=3)
+
+
+def test_keys_that_tie_stay_in_their_order_of_arrival(run):
+    # KeyFieldBasedComparator.compare returns 0, and mrjob groups only equal neighbours.
+    body = f"""
+JOBCONF = {{
+    "mapreduce.map.output.key.field.separator": ":",
+    "mapreduce.job.output.key.comparator.class": "{COMPARATOR}",
+    "mapreduce.partition.keycomparator.options": "-k1,1",
+}}
+{EACH_WORD}{KEYS_SEEN}"""
+    text = "b:1 a:2 a:1\na:2 a:3 a:3"
+    for splits in (1, 2):
+        assert run(body, text, splits=splits) == [["a:2", "a:1", "a:2", "a:3", "b:1"]]
+    assert run(body, text, order="reversed") == [["a:3", "a:2", "a:1", "a:2", "b:1"]]
+
+
+@pytest.mark.parametrize("protocol", ["JSONProtocol", "ReprProtocol"])
+def test_a_combiners_output_is_not_sorted_or_partitioned_again(run, protocol):
+    # MapTask.sortAndSpill starts the combiner for each partition, and appends what it writes.
+    body = f"""
+INTERNAL_PROTOCOL = {protocol}
+def combiner(self, word, counts):
+    yield word, 1
+    yield "*", 1
+{EACH_WORD}{KEYS_SEEN}"""
+    assert run(body, "b a") == [["a", "*", "b", "*"]]
+    assert run(body, "a\na", splits=2) == [["a", "*", "a", "*"]]
+    shares = run(body, "a b c d e f", reducers=2)
+    assert len(shares) == 2 and all("*" in keys for keys in shares)
+
+
+def test_a_combiner_may_hold_its_keys_back_if_it_keeps_their_order(run):
+    body = f"""
+def combiner_init(self):
+    self.held = []
+def combiner(self, word, counts):
+    self.held.append(word)
+def combiner_final(self):
+    yield from ((word, 1) for word in self.held)
+{EACH_WORD}{KEYS_SEEN}"""
+    shares = run(body, "a b c d\nd c b a", splits=2, reducers=2, combiner="nested")
+    assert sorted(key for keys in shares for key in keys) == ["a", "b", "c", "d"]
+
+
+@pytest.mark.parametrize("key_fields, values", [(1, ["2", "1"]), (2, ["1", "2"])])
+def test_a_combiner_undoes_sort_values(run, key_fields, values):
+    # PipeCombiner is a PipeReducer, which finds keys by stream.num.reduce.output.key.fields.
+    body = f"""
+    SORT_VALUES = True
+    JOBCONF = {{"stream.num.reduce.output.key.fields": {key_fields}}}
+    def mapper(self, _, line):
+        yield "key", line
+    def combiner(self, key, lines):
+        yield from ((key, line) for line in lines)
+    def reducer(self, key, lines):
+        yield key, list(lines)
+    """
+    assert run(body, "2\n1", splits=2) == [values]
 
 
 def test_lines_end_at_a_lone_cr_and_lose_a_bom(run):
@@ -191,5 +258,5 @@ def test_comparator_options_agree_with_hadoops_own_class(tmp_path):
     assert java.returncode == 0, java.stderr
     for (option, first, second), order in zip(cases, java.stdout.split(), strict=True):
         rank = keyfields.sort_key(KeyRules(field_separator=":", comparator_options=option))
-        a, b = rank(first)[:-1], rank(second)[:-1]
+        a, b = rank(first), rank(second)
         assert (a > b) - (a < b) == int(order), (option, first, second)

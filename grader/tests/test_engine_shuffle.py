@@ -27,7 +27,7 @@ PROTOCOL = StandardJSONProtocol()
 @quick
 @given(st.lists(st.tuples(values, values), max_size=5))
 def test_bulk_json_is_the_protocols(pairs):
-    lines = list(codec.encoded(pairs, PROTOCOL.write))
+    lines = list(chain(*codec.encoded(pairs, PROTOCOL.write)))
     assert [line.encode() for line in lines] == [PROTOCOL.write(*pair) for pair in pairs]
     read = [PROTOCOL.read(line.encode()) for line in lines]
     assert repr(list(codec.decoded(lines, PROTOCOL.read))) == repr(read)
@@ -45,9 +45,10 @@ def test_each_key_reaches_one_reducer_whole_and_in_order(tasks, layout, limits, 
     rules, sent, received = KeyRules(), [], []
     with (
         patch.object(grouping, "SPILL_BYTES", spill_bytes),
+        patch.object(codec, "CHUNK_BYTES", 20),
         patch.object(blocks, "MERGE_BYTES", merge_bytes),
     ):
-        for groups in chain(*(layout(rules).buffers(task, PROTOCOL.write) for task in tasks)):
+        for groups in chain(*(layout(rules).spills(task, PROTOCOL.write) for task in tasks)):
             shares = blocks.partitioned(blocks.sorted_batch(groups, rules), reducers, rules)
             for number, share in enumerate(shares):
                 sent += blocks.to_blocks(share, number, block_bytes, Piece)
@@ -63,10 +64,27 @@ def test_each_key_reaches_one_reducer_whole_and_in_order(tasks, layout, limits, 
     assert sorted(received) == sorted((key, json.dumps(found)) for key, found in expected.items())
 
 
+@quick
+@given(
+    tasks=st.lists(st.lists(st.text("ab", min_size=1, max_size=3), max_size=12), max_size=4),
+    limits=st.tuples(st.integers(1, 30), st.integers(1, 60)),
+)
+def test_a_merge_keeps_ties_in_their_order_of_arrival(tasks, limits):
+    block_bytes, merge_bytes = limits
+    layout = grouping.LineGrouping(rules := KeyRules(comparator_options="-k1.1,1.1"))
+    sent = []
+    for spill in chain(*(layout.line_spills([lines]) for lines in tasks)):
+        sent += blocks.to_blocks(blocks.sorted_batch(spill, rules), 0, block_bytes, Piece)
+    with patch.object(blocks, "MERGE_BYTES", merge_bytes):
+        merge = blocks.Merge(sent, rules)
+        lines = [line for batch in merge for part in batch.parts() for line in layout.lines(part)]
+    assert lines == sorted(chain(*tasks), key=lambda line: line[0])
+
+
 def test_a_full_buffer_spills():
     with patch.object(grouping, "SPILL_BYTES", 100_000):
         for pairs in ([("key", "x" * 1000)] * 1000, [(str(n), 1) for n in range(5000)]):
-            assert len(list(grouping.JsonGrouping(KeyRules()).buffers(pairs, PROTOCOL.write))) >= 10
+            assert len(list(grouping.JsonGrouping(KeyRules()).spills(pairs, PROTOCOL.write))) >= 10
 
 
 @quick

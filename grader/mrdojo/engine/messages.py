@@ -14,6 +14,7 @@ FailureKind = Literal[
     "exception",  # the job's code raised
     "syntax",
     "no-job",
+    "never-a-task",  # the main block does not start a task when it is asked to
     "usage",  # the job's argument parser refused
     "input",  # the input is at fault, not the job
     "encoding",  # a yielded record does not fit the protocol
@@ -47,6 +48,8 @@ class KeyRules:
     separator: str = "\t"
     key_fields: int = 1
     reducer_separator: str = "\t"
+    output_separator: str = "\t"  # These two find the key in a combiner's output.
+    output_key_fields: int = 1
     field_separator: str = "\t"
     partition_options: str = ""
     comparator_options: str = ""
@@ -69,6 +72,8 @@ class Step:
 class Plan:
     """A job's description of itself. The three dicts map a name in the task's folder to a path."""
 
+    script: str  # the file that a task runs; not the one that was named, if that is a driver
+    driver_fault: str  # why the job's output is not what its driver would give
     steps: list[Step]
     wants_docnos: bool
     has_main: bool
@@ -113,7 +118,7 @@ class Split:
 
 @dataclass
 class Block:
-    """Sorted, distinct keys with their values, on their way to one reducer."""
+    """Sorted keys with their values, on their way to one reducer."""
 
     piece: Piece
     partition: int
@@ -127,7 +132,6 @@ class Probes:
 
     events: bool = False
     fresh_reducers: bool = False  # no process serves both sides of a shuffle
-    mapped_bytes: bool = False
     count_reads_of: str = ""  # a file name
     values_as_lists: bool = False
     shared_state: bool = False
@@ -189,7 +193,7 @@ class Outcome:
     blocks: list[Block] = field(default_factory=list)
     records_in: int = 0
     records_mapped: int = 0  # before combining
-    bytes_mapped: int = 0  # likewise, but only if probed
+    bytes_mapped: int = 0  # likewise
     records_out: int = 0
     bytes_out: int = 0
     counters: dict[str, dict[str, int]] = field(default_factory=dict)

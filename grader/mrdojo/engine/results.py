@@ -67,7 +67,7 @@ def explain(failure: Failure) -> str:
     """A failure as its job's author should read it."""
     if failure.kind == "input":
         return f"{failure.place}: {failure.message}" if failure.place else failure.message
-    if failure.kind in ("usage", "unsupported", "no-job", "syntax"):
+    if failure.kind in ("usage", "unsupported", "no-job", "never-a-task", "syntax"):
         return failure.message
     lines = [failure.traceback, failure.message]
     if failure.stage != "start-up":

@@ -4,7 +4,7 @@ import builtins
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -14,7 +14,8 @@ from mrjob.job import MRJob
 
 from mrdojo.engine.messages import FailureKind, Program
 
-_LAUNCHERS = ("run", "execute", "run_job", "make_runner")
+_TASK_STARTERS = ("run", "execute", "run_mapper", "run_combiner", "run_reducer")
+_DRIVERS = ("run_job", "make_runner")
 
 
 class Refusal(Exception):
@@ -25,8 +26,13 @@ class Refusal(Exception):
         self.kind = kind
 
 
-class _Launched(BaseException):
+class Launched(BaseException):
     """Stops the script at the point where it would start the job."""
+
+    def __init__(self, job: Any, drives: bool) -> None:
+        self.job = job  # a class or an instance
+        self.job_class = job if isinstance(job, type) else type(job)
+        self.drives = drives  # whether it would run the whole job, and not the task at hand
 
 
 class Loader:
@@ -39,7 +45,7 @@ class Loader:
         self.program = program
         self.script = os.path.abspath(program.script)
         self.shared_state = shared_state
-        self.has_main = True
+        self.launched: Launched | None = None  # by the latest run of the script
         self.folders = tuple({os.path.dirname(self.script) + os.sep, os.getcwd() + os.sep})
         self._modules_before = set(sys.modules)
 
@@ -76,11 +82,13 @@ class Loader:
     def _run_script(self) -> type:
         module = sys.modules["__main__"] = ModuleType("__main__")
         vars(module).update(__file__=self.script, __builtins__=builtins)
-        with _launches_noted() as launched, suppress(_Launched):
-            exec(_compiled(Path(self.script).read_bytes(), self.program.script), vars(module))
-        if launched:
-            return launched[0]
-        self.has_main = False
+        self.launched = None
+        try:
+            with _stopping_at_launch():
+                exec(_compiled(Path(self.script).read_bytes(), self.program.script), vars(module))
+        except Launched as launched:
+            self.launched = launched
+            return launched.job_class
         return _only_job_class(module)
 
 
@@ -101,18 +109,19 @@ def _compiled(source: bytes, filename: str) -> CodeType:
 
 
 @contextmanager
-def _launches_noted() -> Iterator[list[type]]:
-    launched: list[type] = []
+def _stopping_at_launch() -> Iterator[None]:
+    def start_task(job: Any, *_: Any) -> None:
+        raise Launched(job, drives=not (isinstance(job, type) or job.is_task()))
 
-    def note(job: Any) -> None:
-        launched.append(job if isinstance(job, type) else type(job))
-        raise _Launched
+    def drive(job: Any) -> None:
+        raise Launched(job, drives=True)
 
-    originals = {name: vars(MRJob)[name] for name in _LAUNCHERS}
-    for name in _LAUNCHERS:
-        setattr(MRJob, name, classmethod(note) if name == "run" else note)
+    originals = {name: vars(MRJob)[name] for name in (*_TASK_STARTERS, *_DRIVERS)}
+    for name in originals:
+        setattr(MRJob, name, drive if name in _DRIVERS else start_task)
+    MRJob.run = classmethod(start_task)
     try:
-        yield launched
+        yield
     finally:
         for name, original in originals.items():
             setattr(MRJob, name, original)

@@ -11,6 +11,7 @@ from mrjob.runner import _SORT_VALUES_JOBCONF
 from mrjob.setup import WorkingDirManager, parse_legacy_hash_path
 from mrjob.step import MRStep
 
+from mrdojo.engine.jobs import drivers
 from mrdojo.engine.jobs.loading import Loader, Refusal
 from mrdojo.engine.messages import KeyRules, Plan, Stage, Step
 from mrdojo.engine.shuffle import codec, keyfields
@@ -24,14 +25,23 @@ _TEXT_FORMATS = (
 
 
 def make_plan(loader: Loader) -> Plan:
+    plan = _describe(loader)
+    if plan.has_main:
+        plan.has_main = drivers.starts_as_a_task(loader, plan.script)
+    return plan
+
+
+def _describe(loader: Loader) -> Plan:
     with loader.job() as job:
+        launched = loader.launched
+        script = job.mr_job_script() if launched and launched.drives else loader.script
         settings = job._non_option_kwargs() | job._job_kwargs()
         _refuse_what_is_not_modelled(job, settings)
         steps = [_step(job, number, step, settings) for number, step in enumerate(job.steps())]
         if not steps:
             raise Refusal("no-job", "The job has no mapper, combiner, reducer or steps().")
         names = WorkingDirManager()
-        names.add("file", loader.script)
+        names.add("file", script)
         file_args = [arg for arg in settings["extra_args"] if isinstance(arg, dict)]
         uploads = settings["upload_files"] + settings["upload_dirs"]
         files = [parse_legacy_hash_path("file", _with_name(path)) for path in uploads] + file_args
@@ -44,9 +54,11 @@ def make_plan(loader: Loader) -> Plan:
             return {names.name(**upload): _from_here(upload["path"]) for upload in chosen}
 
         return Plan(
+            script=_from_here(script),
+            driver_fault=drivers.fault(loader, job),
             steps=steps,
             wants_docnos=isinstance(job, LineJob),
-            has_main=loader.has_main,
+            has_main=launched is not None,
             inputs=job.options.args,
             task_args=[
                 names.name(**arg) if isinstance(arg, dict) else arg
@@ -159,6 +171,8 @@ def _key_rules(jobconf: dict[str, str], partitioner: str) -> KeyRules:
         separator=setting("stream.map.output.field.separator", "\t"),
         key_fields=max(1, _number(jobconf, "stream.num.map.output.key.fields", 1)),
         reducer_separator=setting("stream.reduce.input.field.separator", "\t"),
+        output_separator=setting("stream.reduce.output.field.separator", "\t"),
+        output_key_fields=max(1, _number(jobconf, "stream.num.reduce.output.key.fields", 1)),
         field_separator=setting("mapreduce.map.output.key.field.separator", "\t"),
         partition_options=partition_options,
         comparator_options=comparator_options,

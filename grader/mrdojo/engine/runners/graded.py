@@ -97,7 +97,7 @@ class GradedJob:
         for name, path in declared.items():
             files |= {name + rest: at_hand[path_] for path_, rest in _under(path, at_hand).items()}
         return Program(
-            self.script, plan.task_args, files, {}, packed, list(plan.py_files), plan.env
+            plan.script, plan.task_args, files, {}, packed, list(plan.py_files), plan.env
         )
 
 

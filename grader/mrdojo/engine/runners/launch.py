@@ -43,6 +43,8 @@ class Launch:
         program = Program(str(self.script.absolute()), self.args, cwd=os.getcwd())
         outcome = workers.call(Request(program), isolated=True)
         if plan := outcome.plan:
+            if plan.driver_fault:
+                raise UserError(f"{self.script}: {plan.driver_fault}")
             plan.inputs = [self.resolve(name) for name in plan.inputs]
             for uploads in (plan.files, plan.archives, plan.py_files):
                 uploads.update({name: self.resolve(path) for name, path in uploads.items()})
@@ -72,7 +74,7 @@ class Launch:
                     shutil.copyfileobj(original, duplicate)
             copies[name] = str(copy)
         return Program(
-            script=str(self.script.absolute()),
+            script=os.path.abspath(plan.script),
             args=plan.task_args,
             links={name: path for name, path in copies.items() if name not in plan.archives},
             archives={name: copies[name] for name in plan.archives},

@@ -4,12 +4,12 @@ A key's encoded values are joined by newlines into one payload. No value is empt
 line can separate payloads.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, compress, pairwise
-from operator import ne
+from operator import mul, ne
 from typing import Any
 from zlib import crc32
 
@@ -18,39 +18,43 @@ from mrdojo.engine.shuffle import keyfields
 
 MERGE_BYTES = 2 << 20
 
-Groups = dict[str, list[str]]
-
 
 @dataclass
 class Batch:
-    """Sorted, distinct keys. With `stream`, one key whose payloads are read as they are needed."""
+    """Keys with their payloads. With `stream`, one key whose payloads are read when needed."""
 
     keys: list[str]
     payloads: list[str]
     stream: Iterator[str] | None = None
 
-
-def sorted_batch(groups: Groups, rules: KeyRules) -> Batch:
-    # Joined in the order in which they lie in memory, which is much quicker than in key order.
-    return _sorted(list(groups), list(map("\n".join, groups.values())), keyfields.sort_key(rules))
-
-
-def _sorted(keys: list[str], payloads: list[str], sort_key: Callable[[str], Any] | None) -> Batch:
-    ranks = list(map(sort_key, keys)) if sort_key else keys
-    order = sorted(range(len(keys)), key=ranks.__getitem__)
-    return Batch(list(map(keys.__getitem__, order)), list(map(payloads.__getitem__, order)))
+    def parts(self) -> Iterable["Batch"]:
+        """The same records, in batches that are in memory."""
+        return (Batch(self.keys, [payload]) for payload in self.stream) if self.stream else [self]
 
 
-def _without_repeats(batch: Batch) -> Batch:
-    """Join the payloads of equal neighbours."""
-    keys, payloads = batch.keys, batch.payloads
-    is_first = [True, *map(ne, keys[1:], keys)]
+def _ranks(keys: list[str], rules: KeyRules) -> list[Any]:
+    sort_key = keyfields.sort_key(rules)
+    return list(map(sort_key, keys)) if sort_key else keys
+
+
+def sorted_batch(batch: Batch, rules: KeyRules) -> Batch:
+    """Keys that tie stay in their order of arrival."""
+    order = sorted(range(len(batch.keys)), key=_ranks(batch.keys, rules).__getitem__)
+    return Batch([batch.keys[i] for i in order], [batch.payloads[i] for i in order])
+
+
+def merged(batches: list[Batch], rules: KeyRules) -> Batch:
+    """Sorted batches as one, in which keys that tie are joined under the first of them."""
+    if len(batches) == 1 and not rules.comparator_options:
+        return batches[0]
+    keys = list(chain.from_iterable(batch.keys for batch in batches))
+    payloads = list(chain.from_iterable(batch.payloads for batch in batches))
+    whole = sorted_batch(Batch(keys, payloads), rules)
+    ranks = _ranks(whole.keys, rules)
+    is_first = [True, *map(ne, ranks[1:], ranks)]
     starts = [*compress(range(len(keys)), is_first), len(keys)]
-    joined = [
-        payloads[start] if end - start == 1 else "\n".join(payloads[start:end])
-        for start, end in pairwise(starts)
-    ]
-    return Batch(list(compress(keys, is_first)), joined)
+    joined = ["\n".join(whole.payloads[start:end]) for start, end in pairwise(starts)]
+    return Batch(list(compress(whole.keys, is_first)), joined)
 
 
 def partitioned(batch: Batch, reducers: int, rules: KeyRules) -> list[Batch]:
@@ -88,25 +92,30 @@ def from_block(block: Block) -> Batch:
     return Batch(keys, payloads)
 
 
-def encoded_size(step: Step, records: int, key_bytes: int, value_bytes: int) -> int:
-    """The size of records as the protocol wrote them. `value_bytes` includes a newline for each."""
+def measured(step: Step, batch: Batch) -> tuple[int, int]:
+    """How many records a batch holds, and their size as the protocol wrote them."""
+    counts = [payload.count("\n") + 1 for payload in batch.payloads]
+    size = sum(map(len, batch.payloads)) + len(counts)
     # A JSON value lacks its key and tab. Any other is the whole line behind a mark.
-    return value_bytes + key_bytes + records if step.json_shuffle else value_bytes - records
+    if step.json_shuffle:
+        return sum(counts), size + sum(map(mul, counts, map(len, batch.keys))) + sum(counts)
+    return sum(counts), size - sum(counts)
 
 
 def group_size(step: Step, key: str, payload: str) -> int:
     """The encoded size of one key's records."""
     records = payload.count("\n") + 1
-    return encoded_size(step, records, records * len(key), len(payload) + 1)
+    return len(payload) + 1 + records * (len(key) + 1 if step.json_shuffle else -1)
 
 
 class Merge:
     """One reducer's blocks as batches in key order. A key's values keep the blocks' order."""
 
     def __init__(self, blocks: list[Block], rules: KeyRules) -> None:
-        self.blocks = blocks
-        self.sort_key = keyfields.sort_key(rules)
-        self.waiting = deque(sorted(range(len(blocks)), key=self._first_rank))
+        self.blocks, self.rules = blocks, rules
+        self.rank = keyfields.sort_key(rules) or str
+        self.first_ranks = [self.rank(block.first_key) for block in blocks]
+        self.waiting = deque(sorted(range(len(blocks)), key=self.first_ranks.__getitem__))
         self.loaded: dict[int, Batch] = {}
 
     @property
@@ -124,37 +133,29 @@ class Merge:
             if self.waiting:
                 # The next key may be in any number of unread blocks, so it is streamed.
                 key = self.blocks[self.waiting[0]].first_key
-                stream = self._payloads_of(key)
+                stream = self._payloads_of(self.rank(key))
                 yield Batch([key], [], stream)
                 deque(stream, maxlen=0)
 
-    def _first_rank(self, number: int) -> Any:
-        key = self.blocks[number].first_key
-        return self.sort_key(key) if self.sort_key else key
-
     def _complete_keys(self) -> Batch:
         """Take the loaded keys that come before every unread block."""
-        bound = self._first_rank(self.waiting[0]) if self.waiting else None
         parts = []
-        for number in sorted(self.loaded):
-            keys = self.loaded[number].keys
-            count = len(keys) if bound is None else bisect_left(keys, bound, key=self.sort_key)
+        for number, batch in sorted(self.loaded.items()):
+            count = len(batch.keys)
+            if self.waiting:
+                count = bisect_left(batch.keys, self.first_ranks[self.waiting[0]], key=self.rank)
             parts.append(self._take(number, count))
-        if len(parts) == 1:
-            return parts[0]
-        # The sort is stable, and merges runs that are already sorted.
-        keys = list(chain.from_iterable(part.keys for part in parts))
-        payloads = list(chain.from_iterable(part.payloads for part in parts))
-        return _without_repeats(_sorted(keys, payloads, self.sort_key))
+        return merged(parts, self.rules)
 
-    def _payloads_of(self, key: str) -> Iterator[str]:
-        holders = [number for number, batch in self.loaded.items() if batch.keys[0] == key]
-        while self.waiting and self.blocks[self.waiting[0]].first_key == key:
+    def _payloads_of(self, rank: Any) -> Iterator[str]:
+        holders = list(self.loaded)
+        while self.waiting and self.first_ranks[self.waiting[0]] == rank:
             holders.append(self.waiting.popleft())
         for number in sorted(holders):
             if number not in self.loaded:
                 self.loaded[number] = from_block(self.blocks[number])
-            yield self._take(number, 1).payloads[0]
+            if count := bisect_right(self.loaded[number].keys, rank, key=self.rank):
+                yield "\n".join(self._take(number, count).payloads)
 
     def _take(self, number: int, count: int) -> Batch:
         batch = self.loaded.pop(number)

@@ -6,6 +6,8 @@ from typing import Any
 
 from mrjob.protocol import StandardJSONProtocol
 
+from mrdojo.job.files import CHUNK_BYTES
+
 Pair = tuple[Any, Any]
 Reader = Callable[[bytes], Pair]
 Writer = Callable[[Any, Any], bytes]
@@ -39,9 +41,16 @@ def json_refusal(key: Any, value: Any, error: Exception) -> Unencodable:
     return refusal
 
 
-def encoded(pairs: Iterable[Pair], write: Writer) -> Iterator[str]:
-    """Each pair's line, made at once because a job may go on to change what it has yielded."""
-    return _json_lines(pairs) if is_json(write) else _protocol_lines(pairs, write)
+def encoded(pairs: Iterable[Pair], write: Writer) -> Iterator[list[str]]:
+    """Chunks of lines. Each line is made at once, because a job may change what it has yielded."""
+    chunk, room = [], CHUNK_BYTES
+    for line in _json_lines(pairs) if is_json(write) else _protocol_lines(pairs, write):
+        chunk.append(line)
+        room -= len(line) + 1
+        if room < 0:
+            yield chunk
+            chunk, room = [], CHUNK_BYTES
+    yield chunk
 
 
 def _json_lines(pairs: Iterable[Pair]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""How records are laid out in the shuffle: grouped by encoded key, and decoded again."""
+"""How records are laid out in the shuffle: filed under their encoded keys, and decoded again."""
 
 import json
 from collections import defaultdict
@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import Any
 
 from mrdojo.engine.messages import KeyRules, Step
-from mrdojo.engine.shuffle import codec
-from mrdojo.engine.shuffle.blocks import Batch, Groups
+from mrdojo.engine.shuffle import codec, keyfields
+from mrdojo.engine.shuffle.blocks import Batch
 from mrdojo.engine.shuffle.codec import Pair, Reader, Writer
 
 SPILL_BYTES = 96 << 20
@@ -19,6 +19,7 @@ KEY_OVERHEAD, VALUE_OVERHEAD = 200, 60
 DECODE_KEYS = 512
 
 KeyGroups = Iterator[tuple[Any, Iterator[Any]]]
+Chunks = Iterable[list[str]]  # of lines
 
 _SMALL_NUMBERS = [str(number) for number in range(1024)]
 _NOTHING = object()
@@ -30,49 +31,86 @@ class LineGrouping:
     def __init__(self, rules: KeyRules) -> None:
         self.rules = rules
 
-    def buffers(self, pairs: Iterable[Pair], write: Writer) -> Iterator[Groups]:
-        """The records by key, a memory's worth at a time."""
-        return self.line_buffers(codec.encoded(pairs, write))
+    def spills(self, pairs: Iterable[Pair], write: Writer) -> Iterator[Batch]:
+        """A mapper's records by key, a memory's worth at a time. They are not sorted yet."""
+        return self.line_spills(codec.encoded(pairs, write))
 
-    def line_buffers(self, lines: Iterable[str]) -> Iterator[Groups]:
-        groups: Groups = defaultdict(list)
-        room = SPILL_BYTES
-        for key, value in map(self._split, lines):
-            values = groups[key]
-            room -= len(value) + VALUE_OVERHEAD + (0 if values else len(key) + KEY_OVERHEAD)
-            values.append(value)
-            if room < 0:
-                yield groups
-                groups, room = defaultdict(list), SPILL_BYTES
-        yield groups
+    def line_spills(self, chunks: Chunks) -> Iterator[Batch]:
+        groups: dict[str, list[str]] = defaultdict(list)
+        singles = Batch([], [])
+        size = 0
+        for lines in chunks:
+            for key, value in self._filed(lines, self.rules.separator, self.rules.key_fields):
+                if self.rules.comparator_options:
+                    # Different keys may tie, and then each record keeps its place among them.
+                    singles.keys.append(key)
+                    singles.payloads.append(value)
+                else:
+                    groups[key].append(value)
+            size += sum(map(len, lines)) + VALUE_OVERHEAD * len(lines)
+            if size + KEY_OVERHEAD * (len(groups) + len(singles.keys)) > SPILL_BYTES:
+                yield _emptied(groups) if groups else singles
+                singles, size = Batch([], []), 0
+        yield _emptied(groups) if groups else singles
 
-    def _split(self, line: str) -> tuple[str, str]:
+    def combined(self, chunks: Chunks) -> Batch:
+        """A combiner's records, which Hadoop does not sort again.
+
+        A merge takes a record that is out of order straight after the one before it. So such a
+        record is filed under that one's key, and the batch itself stays sorted.
+        """
         rules = self.rules
-        fields = line.split(rules.separator, rules.key_fields)
-        if len(fields) <= rules.key_fields:
-            return line, "=" + line
-        key = rules.separator.join(fields[:-1])
-        return key, f"={key}{rules.reducer_separator}{fields[-1]}"
+        rank = keyfields.sort_key(rules) or str
+        keys: list[str] = []
+        groups: list[list[str]] = []
+        for lines in chunks:
+            for key, value in self._filed(lines, rules.output_separator, rules.output_key_fields):
+                if keys and key == keys[-1]:
+                    groups[-1].append(value)
+                elif keys and rank(key) < rank(keys[-1]):
+                    groups[-1].append(self._with_own_key(key, value))
+                else:
+                    keys.append(key)
+                    groups.append([value])
+        return Batch(keys, list(map("\n".join, groups)))
 
     def lines(self, batch: Batch) -> list[str]:
         return "\n".join(batch.payloads)[1:].split("\n=") if batch.payloads else []
 
     def key_groups(self, batches: Iterable[Batch], read: Reader) -> KeyGroups:
-        """Each key with a generator of its values, as mrjob hands them to a reducer."""
-        whole = chain.from_iterable(map(_unstreamed, batches))
-        pairs = chain.from_iterable(codec.decoded(self.lines(batch), read) for batch in whole)
+        """Each key with a generator of its values. As in mrjob, equal neighbours make a group."""
+        parts = chain.from_iterable(batch.parts() for batch in batches)
+        pairs = chain.from_iterable(codec.decoded(self.lines(part), read) for part in parts)
         for key, same_key in groupby(pairs, itemgetter(0)):
             yield key, (value for _, value in same_key)
 
+    def _filed(self, lines: list[str], separator: str, key_fields: int) -> list[tuple[str, str]]:
+        """Each line's key, and the line as a reducer will read it."""
+        between = self.rules.reducer_separator
+        if key_fields == 1 and separator == between:
+            return [(line.partition(separator)[0], "=" + line) for line in lines]
+        filed = []
+        for line in lines:
+            fields = line.split(separator, key_fields)
+            key = separator.join(fields[:key_fields])
+            filed.append((key, "=" + between.join([key, *fields[key_fields:]])))
+        return filed
+
+    def _with_own_key(self, key: str, value: str) -> str:
+        return value
+
 
 class JsonGrouping(LineGrouping):
-    """For standard JSON under the default key rules. A value is its JSON text alone."""
+    """For standard JSON under the default key rules. A value is its JSON text alone.
 
-    def buffers(self, pairs: Iterable[Pair], write: Writer) -> Iterator[Groups]:
+    JSON text has no tab, so a value with a tab is a whole line, filed under a key not its own.
+    """
+
+    def spills(self, pairs: Iterable[Pair], write: Writer) -> Iterator[Batch]:
         # The engine's hottest loop: hence the local names, and the sums left to each chunk's end.
         quote, chunks, join, small = codec.quote, codec.json_chunks, "".join, _SMALL_NUMBERS
         pairs = iter(pairs)
-        groups: Groups = defaultdict(list)
+        groups: dict[str, list[str]] = defaultdict(list)
         room, chunk = SPILL_BYTES, 256
         while True:
             key: Any = _NOTHING
@@ -91,42 +129,52 @@ class JsonGrouping(LineGrouping):
                 if room < 0:
                     break
             if key is _NOTHING:
-                yield groups
+                yield _emptied(groups)
                 return
             room -= 8 * chunk + (len(groups) - keys_before) * (len(text) + KEY_OVERHEAD)
             if room < 0:
-                yield groups
-                groups, room = defaultdict(list), SPILL_BYTES
-
-    def _split(self, line: str) -> tuple[str, str]:
-        key, _, value = line.partition("\t")
-        return key, value
+                yield _emptied(groups)
+                room = SPILL_BYTES
 
     def lines(self, batch: Batch) -> list[str]:
-        groups = zip(batch.keys, batch.payloads, strict=True)
-        return [f"{key}\t{value}" for key, payload in groups for value in payload.split("\n")]
+        return [
+            value if "\t" in value else f"{key}\t{value}"
+            for key, payload in zip(batch.keys, batch.payloads, strict=True)
+            for value in payload.split("\n")
+        ]
 
     def key_groups(self, batches: Iterable[Batch], read: Reader) -> KeyGroups:
         for batch in batches:
             if batch.stream:
-                payloads = chain.from_iterable(map(_json_lists, zip(batch.stream)))
-                yield json.loads(batch.keys[0]), (value for part in payloads for value in part)
-                continue
-            for start in range(0, len(batch.keys), DECODE_KEYS):
-                keys = json.loads(f"[{','.join(batch.keys[start : start + DECODE_KEYS])}]")
-                lists = _json_lists(batch.payloads[start : start + DECODE_KEYS])
-                for key, values in zip(keys, lists, strict=True):
-                    yield key, (value for value in values)
-                    values.clear()  # As in mrjob, values kept for later turn out to be gone.
+                runs = chain.from_iterable(self.key_groups([part], read) for part in batch.parts())
+                for key, same_key in groupby(runs, itemgetter(0)):
+                    yield key, (value for _, values in same_key for value in values)
+            elif "\t" in "".join(batch.payloads):
+                yield from super().key_groups([batch], read)
+            else:
+                yield from _decoded_in_bulk(batch)
+
+    def _filed(self, lines: list[str], separator: str, key_fields: int) -> list[tuple[str, str]]:
+        fields = (line.partition("\t") for line in lines)
+        return [(key, value) for key, _, value in fields]
+
+    def _with_own_key(self, key: str, value: str) -> str:
+        return f"{key}\t{value}"
 
 
-def _json_lists(payloads: Iterable[str]) -> list[list[Any]]:
-    lists: list[list[Any]] = json.loads("[[" + "],[".join(payloads).replace("\n", ",") + "]]")
-    return lists
+def _decoded_in_bulk(batch: Batch) -> KeyGroups:
+    for start in range(0, len(batch.keys), DECODE_KEYS):
+        keys = ",".join(batch.keys[start : start + DECODE_KEYS])
+        lists = "],[".join(batch.payloads[start : start + DECODE_KEYS]).replace("\n", ",")
+        for key, values in zip(json.loads(f"[{keys}]"), json.loads(f"[[{lists}]]"), strict=True):
+            yield key, (value for value in values)
+            values.clear()  # As in mrjob, values kept for later turn out to be gone.
 
 
-def _unstreamed(batch: Batch) -> Iterable[Batch]:
-    return (Batch(batch.keys, [payload]) for payload in batch.stream) if batch.stream else [batch]
+def _emptied(groups: dict[str, list[str]]) -> Batch:
+    batch = Batch(list(groups), list(map("\n".join, groups.values())))
+    groups.clear()
+    return batch
 
 
 def grouping_for(step: Step) -> LineGrouping:

@@ -76,8 +76,8 @@ def partition_text(rules: KeyRules) -> Callable[[str], str] | None:
 
 
 def sort_key(rules: KeyRules) -> Callable[[str], Any] | None:
-    """What keys sort by; None for their bytes."""
+    """What keys sort by; None for their bytes. Keys tie if the chosen fields do."""
     if not rules.comparator_options:
         return None
     spans, separator = parse(rules.comparator_options), rules.field_separator
-    return lambda key: (*[span.rank(key, separator) for span in spans], key)
+    return lambda key: [span.rank(key, separator) for span in spans]

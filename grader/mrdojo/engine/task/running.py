@@ -2,11 +2,10 @@
 
 import os
 import random
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
-from operator import length_hint, mul
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +16,13 @@ from mrdojo.engine.jobs.loading import Loader
 from mrdojo.engine.messages import Failure, Outcome, Split, Stage, Task
 from mrdojo.engine.pieces import Spool, chunks_of
 from mrdojo.engine.shuffle import blocks, codec
-from mrdojo.engine.shuffle.blocks import Batch, Groups
+from mrdojo.engine.shuffle.blocks import Batch
 from mrdojo.engine.shuffle.codec import Pair
 from mrdojo.engine.shuffle.grouping import KeyGroups, LineGrouping, grouping_for
 from mrdojo.engine.task import environment, probes
 from mrdojo.job import files
 from mrdojo.job.linejob import NumberedLineProtocol
 
-WRITE_BYTES = 1 << 18
 _NO_KEY = object()
 
 
@@ -87,7 +85,7 @@ class TaskRun:
             else:
                 pairs = job.map_pairs(pairs, task.step_number)
             if task.step.has_combiner or task.step.has_reducer:
-                self._shuffle_out(self.grouping.buffers(pairs, write))
+                self._shuffle_out(self.grouping.spills(pairs, write))
             else:
                 self._write(codec.encoded(pairs, write))
                 self.outcome.records_mapped = self.outcome.records_out
@@ -141,75 +139,70 @@ class TaskRun:
 
     def _pass_through(self, split: Split) -> None:
         """A later step with no mapper shuffles its input as it is."""
-        lines = chain.from_iterable(_step_lines(block) for block, _ in self._input_blocks(split))
+        lines = (_step_lines(block) for block, _ in self._input_blocks(split))
         if self.task.step.has_reducer:
-            self._shuffle_out(self.grouping.line_buffers(lines))
+            self._shuffle_out(self.grouping.line_spills(lines))
         else:
             self._write(lines)
         self.outcome.records_in = self.outcome.records_out
 
-    def _shuffle_out(self, buffers: Iterable[Groups]) -> None:
+    def _shuffle_out(self, spills: Iterable[Batch]) -> None:
         task, outcome = self.task, self.outcome
-        spills = map(self._combined, buffers)
+        shares = (share for spill in spills for share in self._shares(spill))
         if not task.step.has_reducer:
-            batches = (blocks.sorted_batch(groups, task.step.keys) for groups in spills)
-            self._write(chain.from_iterable(map(self.grouping.lines, batches)))
+            self._write(self.grouping.lines(share) for _, share in shares)
             return
-        for groups in spills:
-            counts = list(map(len, groups.values()))
-            outcome.records_out += sum(counts)
-            key_bytes = sum(map(mul, counts, map(len, groups)))
-            batch = blocks.sorted_batch(groups, task.step.keys)
-            groups.clear()
-            outcome.bytes_out += blocks.encoded_size(
-                task.step, sum(counts), key_bytes, sum(map(len, batch.payloads)) + len(counts)
-            )
-            for number, share in enumerate(
-                blocks.partitioned(batch, task.reducers, task.step.keys)
-            ):
-                outcome.blocks += blocks.to_blocks(
-                    share, number, task.block_bytes, self.spool.store
-                )
+        for number, share in shares:
+            records, size = blocks.measured(task.step, share)
+            outcome.records_out += records
+            outcome.bytes_out += size
+            outcome.blocks += blocks.to_blocks(share, number, task.block_bytes, self.spool.store)
+
+    def _shares(self, spill: Batch) -> Iterator[tuple[int, Batch]]:
+        records, size = blocks.measured(self.task.step, spill)
+        self.outcome.records_mapped += records
+        self.outcome.bytes_mapped += size
+        rules = self.task.step.keys
+        shares = blocks.partitioned(
+            blocks.sorted_batch(spill, rules), self.task.reducers or 1, rules
+        )
+        return enumerate(map(self._combined, shares))
 
     # Combining
 
-    def _combined(self, groups: Groups) -> Groups:
-        self.outcome.records_mapped += sum(map(len, groups.values()))
-        if self.task.probes.mapped_bytes:
-            self.outcome.bytes_mapped += sum(
-                blocks.group_size(self.task.step, key, "\n".join(values))
-                for key, values in groups.items()
-            )
+    def _combined(self, share: Batch) -> Batch:
         passes = self.task.schedule.combiner if self.task.step.has_combiner else "skipped"
         if passes in ("partial", "nested"):
-            raw, *others = self._parts(groups)
-            groups = _merged([*map(self._combine, others), raw])
+            raw, *others = self._parts(share)
+            share = blocks.merged([*map(self._combine, others), raw], self.task.step.keys)
         for _ in range({"once": 1, "nested": 1, "twice": 2}.get(passes, 0)):
-            groups = self._combine(groups)
-        return groups
+            share = self._combine(share)
+        return share
 
-    def _parts(self, groups: Groups) -> list[Groups]:
+    def _parts(self, share: Batch) -> list[Batch]:
         """Deal each key's values into three parts: in order, as spills would, or at random."""
-        parts: list[Groups] = [defaultdict(list) for _ in range(3)]
-        for key, values in groups.items():
+        parts = [Batch([], []) for _ in range(3)]
+        for key, payload in zip(share.keys, share.payloads, strict=True):
+            values = payload.split("\n")
             homes = self.random.choices((1, 2, 3), k=len(values))
             # Hadoop also combines while a reducer merges, over whichever map outputs it has.
             if self.task.schedule.order != "shuffled":
                 homes.sort()
-            for home, value in zip(homes, values, strict=True):
-                parts[home % 3][key].append(value)
+            for home in set(homes):
+                own = (value for value, its in zip(values, homes, strict=True) if its == home)
+                parts[home % 3].keys.append(key)
+                parts[home % 3].payloads.append("\n".join(own))
         return parts
 
-    def _combine(self, groups: Groups) -> Groups:
-        if not groups:
-            return groups
-        batch = self._in_value_order(blocks.sorted_batch(groups, self.task.step.keys))
-        groups.clear()
+    def _combine(self, share: Batch) -> Batch:
+        if not share.keys:
+            return share
+        batch = self._in_value_order(blocks.merged([share], self.task.step.keys))
         outer_stage = self.stage
         with self._job("combiner") as job:
             read, write = job.pick_protocols(self.task.step_number, "combiner")
             pairs = self._call(job, "combiner", self.grouping.key_groups([batch], read))
-            combined = _merged(list(self.grouping.buffers(pairs, write)))
+            combined = self.grouping.combined(codec.encoded(pairs, write))
         self.stage = outer_stage
         return combined
 
@@ -227,7 +220,9 @@ class TaskRun:
         with self._job("reducer") as job:
             read, write = job.pick_protocols(self.task.step_number, "reducer")
             pairs = self._call(job, "reducer", self.grouping.key_groups(batches(), read))
-            self._write(codec.encoded(pairs, write))
+            chunks = codec.encoded(pairs, write)
+            # Hadoop Streaming runs a reducer that has no input, but drops what it writes.
+            self._write(lines for lines in chunks if self.task.blocks)
 
     def _in_value_order(self, batch: Batch) -> Batch:
         order = self.task.schedule.order
@@ -266,34 +261,17 @@ class TaskRun:
         self.key = _NO_KEY
         yield from (final and final()) or ()
 
-    def _write(self, lines: Iterable[str]) -> None:
-        def chunks() -> Iterator[bytes]:
-            chunk, room = [], WRITE_BYTES
-            for line in lines:
-                chunk.append(line)
-                room -= len(line) + 1
-                if room < 0:
-                    yield joined(chunk)
-                    chunk, room = [], WRITE_BYTES
-            yield joined(chunk)
-
+    def _write(self, chunks: Iterable[list[str]]) -> None:
         def joined(chunk: list[str]) -> bytes:
             self.outcome.records_out += len(chunk)
             return "\n".join([*chunk, ""]).encode("latin-1")
 
-        self.outcome.output = self.spool.store_all(chunks())
+        self.outcome.output = self.spool.store_all(map(joined, chunks))
         self.outcome.bytes_out = self.outcome.output.size
 
 
 def _step_lines(block: bytes) -> list[str]:
     return block.decode("latin-1").removesuffix("\n").split("\n")
-
-
-def _merged(buffers: list[Groups]) -> Groups:
-    for buffer in buffers[1:]:
-        for key, values in buffer.items():
-            buffers[0].setdefault(key, []).extend(values)
-    return buffers[0]
 
 
 def _whole_file(split: Split) -> list[str]:

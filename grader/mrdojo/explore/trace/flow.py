@@ -63,7 +63,7 @@ class StepFlow:
 
 
 def flow_of(run: Run) -> list[StepFlow]:
-    """The steps that finished. The run must have had the probe `mapped_bytes`."""
+    """The steps that finished."""
     return [_step_flow(step_run) for step_run in (run.steps[:-1] if run.failure else run.steps)]
 
 

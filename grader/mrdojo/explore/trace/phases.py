@@ -50,6 +50,22 @@ def passes(task: Outcome, stage: Stage) -> list[list[Call]]:
     return found
 
 
+def combiner_passes(task: Outcome) -> list[list[Call]]:
+    """The combiner is started for each reducer's share. Starts on other keys make one pass."""
+    found: list[list[Call]] = []
+    for calls in passes(task, "combiner"):
+        same_pass = next((seen for seen in found if _keys(seen).isdisjoint(_keys(calls))), None)
+        if same_pass:
+            same_pass += calls
+        else:
+            found.append(calls)
+    return found
+
+
+def _keys(calls: list[Call]) -> set[str]:
+    return {call.given.key for call in calls if call.given}
+
+
 def only_pass(task: Outcome, stage: Stage) -> list[Call]:
     return next(iter(passes(task, stage)), [])
 
@@ -144,7 +160,7 @@ class _StepLayout:
         return box
 
     def _combine(self, number: int, task: Outcome) -> list[Box]:
-        title, every_pass = f"Map task {number + 1}", passes(task, "combiner")
+        title, every_pass = f"Map task {number + 1}", combiner_passes(task)
         boxes = []
         for turn, calls in enumerate(every_pass, 1):
             boxes.append(box := Box(title + f", pass {turn}" * (len(every_pass) > 1)))
@@ -189,6 +205,9 @@ class _StepLayout:
             rows = [Row(e.key, e.value, own_key=own, note=note) for e in call.yielded]
             if call.given and not rows and not (task.failure and call is calls[-1]):
                 rows = [Row(call.given.key, "nothing", own_key=own, mark="nothing")]
+            if not groups:
+                dropped = f"{call.name}; dropped, because this reducer had no input"
+                rows = [replace(row, note=dropped, mark="nothing") for row in rows]
             for row in rows:
                 for source in sources:
                     self.lineage.link(source.node, row.node)

@@ -35,7 +35,7 @@ def schedule_for(detailed: bool, choices: Choices) -> Schedule:
 
 
 def probes_for(detailed: bool) -> Probes:
-    return Probes(events=detailed, mapped_bytes=True)
+    return Probes(events=detailed)
 
 
 def is_small(pieces: list[Piece]) -> bool:

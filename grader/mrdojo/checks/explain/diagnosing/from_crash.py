@@ -13,6 +13,7 @@ _BY_KIND = {
     "exit": "early-exit",
     "syntax": "syntax-error",
     "no-job": "no-job-class",
+    "never-a-task": "never-a-task",
     "unsupported": "unsupported-feature",
 }
 _BY_TYPE = {

@@ -29,7 +29,7 @@ def ship(session: Session, launch: Launch, plan: Plan) -> Bundle:
     session.context.addFile(archive.as_uri())
     program = replace(
         program,
-        script=f"code/{launch.script.name}",
+        script=f"code/{Path(program.script).name}",
         links={name: Path(path).name for name, path in program.links.items()},
         archives={name: Path(path).name for name, path in program.archives.items()},
     )
