@@ -9,10 +9,10 @@ from mrdojo.catalog.course import Course, Late
 from mrdojo.checks.settings import settings_for
 from mrdojo.classroom import grading
 from mrdojo.classroom.feedback import write_feedback
-from mrdojo.classroom.grades import Grade, grades_csv, total
-from mrdojo.classroom.grading import ClassResults
+from mrdojo.classroom.grades import ClassResults, Grade, total
 from mrdojo.classroom.sheets import Mark, read_sheet
 from mrdojo.classroom.store import open_store
+from mrdojo.classroom.tables import grades_csv
 from mrdojo.errors import UserError
 from mrdojo.saving import save
 
@@ -89,5 +89,6 @@ class Assignment:
 def _mark(results: ClassResults, grades: list[Grade]) -> Mark:
     """No mark for a student who handed in nothing, or whose job may be under another name."""
     student, missing = grades[0].student, [grade.status == "missing" for grade in grades]
-    unsure = all(missing) or (any(missing) and results.stray_code(student))
+    unmatched = (u.path for u in results.intake.unmatched if u.student == student.id)
+    unsure = any(missing) and any(path.lower().endswith((".py", ".ipynb")) for path in unmatched)
     return Mark(student, None if unsure else total(grades), sum(g.max_score for g in grades))

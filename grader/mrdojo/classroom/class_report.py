@@ -11,8 +11,7 @@ from matplotlib.figure import Figure
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.checks.explain.causes import causes_for
 from mrdojo.classroom import feedback
-from mrdojo.classroom.grades import Grade, total
-from mrdojo.classroom.grading import ClassResults
+from mrdojo.classroom.grades import ClassResults, Grade, total
 from mrdojo.classroom.store import Store
 from mrdojo.explore import charts
 from mrdojo.explore.plots import house_style

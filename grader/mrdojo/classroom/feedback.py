@@ -6,8 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.classroom.grades import Grade, total
-from mrdojo.classroom.grading import ClassResults
+from mrdojo.classroom.grades import ClassResults, Grade, total
 from mrdojo.classroom.store import Store
 from mrdojo.report.pages import render
 from mrdojo.saving import save

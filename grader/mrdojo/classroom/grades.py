@@ -1,80 +1,163 @@
-"""A class's marks: one for each student and challenge, and the table that lists them."""
+"""A class's marks: the records behind grades.csv, the sheet, the pages and the gradebook."""
 
-import csv
-import io
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 
-from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, Level
-from mrdojo.classroom.intake import Student
-from mrdojo.escaping import printable
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.checks.results import ChallengeResult, Level
+from mrdojo.classroom.intake import Intake, Student, Submitted
+from mrdojo.engine.jobs.sources import MAX_CODE_BYTES, JobTooLarge, job_files
 
-# Statuses that have no score, because the instructor has to look first.
+MISSING = "missing"
+# These have no score, because the instructor has to look first.
 NEEDS_REVIEW, GRADER_ERROR = "needs-review", "grader-error"
-COLUMNS = (
-    *("student", "challenge", "score", "max_score", "status", "name", *LEVEL_SHARES),
-    *("late", "late_penalty", "diagnosis", "same_as", "detail"),
-)
+# These come from adjustments.csv.
+OVERRIDDEN, EXCUSED = "overridden", "excused"
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """Whatever is not known is None: Canvas, for one, says that work is late but not when."""
+
+    due: datetime | None = None  # with this student's extension
+    handed_in: datetime | None = None
+    late_by: timedelta | None = None
+    days: int = 0  # the days that count; 0 if on time, or within the grace period
+    percent: float = 0  # of the earned mark that is lost
+    past_cutoff: bool = False
 
 
 @dataclass
 class Grade:
+    """One student's mark for one challenge."""
+
     student: Student
     challenge: str
     max_score: float
-    status: str = "missing"
-    earned: float | None = 0  # before any late penalty
+    status: str = MISSING
+    earned: float | None = 0  # before any late penalty or override
     levels: dict[Level, float] = field(default_factory=dict)
-    late: bool = False
-    penalty_percent: float = 0
-    diagnosis: str = ""
+    lateness: Lateness = Lateness()
+    override: float | None = None  # the instructor's score, which no penalty lowers
+    note: str = ""  # from the instructor, for the student
+    detail: str = ""  # why the mark is held; it names no other student
     same_as: str = ""
-    detail: str = ""
+    result: ChallengeResult | None = None
     result_key: str = ""
 
     @property
+    def work(self) -> Submitted | None:
+        """The job. Its `origin` is the path of the file as it was handed in."""
+        return self.student.jobs.get(self.challenge)
+
+    def files(self) -> dict[str, bytes]:
+        """What was graded, by name: the job first, then its helpers and data."""
+        if not self.work:
+            return {}
+        try:
+            return job_files(self.work.job)
+        except JobTooLarge:
+            return {self.work.job.name: self.work.job.read_bytes()[:MAX_CODE_BYTES]}
+
+    @property
+    def excused(self) -> bool:
+        return self.status == EXCUSED
+
+    @property
+    def held(self) -> bool:
+        return self.status in (NEEDS_REVIEW, GRADER_ERROR)
+
+    @property
     def score(self) -> float | None:
-        if self.earned is None or not self.penalty_percent:
+        """The mark that counts, or None if it is held or excused."""
+        if self.held or self.excused:
+            return None
+        if self.override is not None:
+            return self.override
+        if self.earned is None or not self.lateness.percent:
             return self.earned
-        return round(self.earned * (1 - self.penalty_percent / 100), 2)
+        return round(self.earned * (1 - self.lateness.percent / 100), 2)
+
+    @property
+    def late(self) -> bool:
+        return self.lateness.days > 0
 
     @property
     def penalty(self) -> float:
-        return round((self.earned or 0) - (self.score or 0), 2)
+        """The points that were taken off for lateness."""
+        if self.score is None or self.earned is None or self.override is not None:
+            return 0
+        return round(self.earned - self.score, 2)
+
+    @property
+    def diagnosis(self) -> str:
+        failures = self.result.root_failures if self.result else []
+        return next((check.diagnosis or "" for check in failures), "")
 
     def take(self, result: ChallengeResult) -> None:
-        self.status, self.earned, self.levels = result.status, result.score, result.levels
-        self.diagnosis = next((check.diagnosis or "" for check in result.root_failures), "")
         if result.status == GRADER_ERROR:
-            self.earned, self.levels, self.detail = None, {}, " ".join(result.notes)
+            self.hold(" ".join(result.notes), GRADER_ERROR)
+            return
+        self.result = result
+        self.status, self.earned, self.levels = result.status, result.score, result.levels
+
+    def hold(self, reason: str, status: str = NEEDS_REVIEW) -> None:
+        self.status, self.detail = status, reason
+        self.earned, self.levels = None, {}
 
 
-def total(grades: Iterable[Grade]) -> float | None:
-    """None while any of them needs the instructor."""
-    scores = [grade.score for grade in grades]
-    return None if None in scores else round(sum(score or 0 for score in scores), 2)
+@dataclass
+class StudentMarks:
+    """One student's marks for the whole assignment."""
+
+    student: Student
+    grades: list[Grade]  # in the order of the assignment's challenges
+    name: str  # as the sheet has it, or else as the download does
+    scaled: tuple[float, float] | None = None  # the total on the sheet's scale, and its maximum
+
+    @property
+    def why_no_total(self) -> str:
+        """The one rule for the terminal, the sheet and the pages. Empty if there is a total."""
+        if held := [grade.challenge for grade in self.grades if grade.held]:
+            return f"the mark for {', '.join(held)} is held"
+        if self.excused:
+            return "excused"
+        if all(grade.status in (MISSING, EXCUSED) for grade in self.grades):
+            return "no job was handed in"
+        return ""
+
+    @property
+    def excused(self) -> bool:
+        return all(grade.excused for grade in self.grades)
+
+    @property
+    def total(self) -> float | None:
+        if self.why_no_total:
+            return None
+        return round(sum(grade.score or 0 for grade in self.grades), 2)
+
+    @property
+    def maximum(self) -> float:
+        """An excused challenge counts neither for the student nor against them."""
+        return sum(grade.max_score for grade in self.grades if not grade.excused)
 
 
-def grades_csv(grades: Iterable[Grade]) -> bytes:
-    table = io.StringIO()
-    writer = csv.writer(table)
-    writer.writerow(COLUMNS)
-    for grade in grades:
-        row = (
-            *(grade.student.id, grade.challenge, grade.score, grade.max_score, grade.status),
-            *(grade.student.name, *map(grade.levels.get, LEVEL_SHARES)),
-            *("yes" * grade.late, grade.penalty or None),
-            *(grade.diagnosis, grade.same_as, grade.detail),
-        )
-        writer.writerow(map(_cell, row))
-    return table.getvalue().encode()
+@dataclass
+class ClassResults:
+    challenges: list[Challenge]
+    intake: Intake
+    students: list[StudentMarks] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the instructor alone
+    checked: int = 0  # jobs that were run this time
+
+    @property
+    def grades(self) -> list[list[Grade]]:
+        return [marks.grades for marks in self.students]
+
+    @property
+    def all_grades(self) -> list[Grade]:
+        return [grade for marks in self.students for grade in marks.grades]
 
 
-def _cell(value: str | float | None) -> str:
-    if not isinstance(value, str):
-        return "" if value is None else f"{value:.10g}"
-    text = printable(value).replace("\n", "\\n").replace("\t", "\\t")
-    # A spreadsheet would run these as formulas, also after a semicolon where that parts columns.
-    for sign in "=+-@":
-        text = text.replace(f";{sign}", f";'{sign}")
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
+def total(grades: list[Grade]) -> float | None:
+    return StudentMarks(grades[0].student, grades, "").total

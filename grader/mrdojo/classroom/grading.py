@@ -2,36 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
 from mrdojo.checks.runner.pool import CheckerPool
 from mrdojo.checks.settings import CheckRequest, Settings
-from mrdojo.classroom.grades import GRADER_ERROR, NEEDS_REVIEW, Grade
-from mrdojo.classroom.intake import Intake, Student, read_class
+from mrdojo.classroom.grades import GRADER_ERROR, ClassResults, Grade, Lateness, StudentMarks
+from mrdojo.classroom.intake import read_class
 from mrdojo.classroom.likeness import shipped_twin
 from mrdojo.classroom.store import Store, result_key
 from mrdojo.engine.sandbox.confine import obstacle
 from mrdojo.errors import UserError
-
-
-@dataclass
-class ClassResults:
-    challenges: list[Challenge]
-    intake: Intake
-    grades: list[list[Grade]] = field(default_factory=list)  # for each student, in order
-    checked: int = 0  # jobs that were run this time
-
-    @property
-    def all_grades(self) -> list[Grade]:
-        return [grade for grades in self.grades for grade in grades]
-
-    def stray_code(self, student: Student) -> list[str]:
-        """Unmatched files that might be a job under another name."""
-        unmatched = (u.path for u in self.intake.unmatched if u.student == student.id)
-        return [path for path in unmatched if path.lower().endswith((".py", ".ipynb"))]
 
 
 def require_confinement(way_out: str) -> None:
@@ -68,20 +49,16 @@ def grade_class(
     orders: dict[str, CheckRequest] = {}
     waiting: dict[str, list[Grade]] = {}
     for student in results.intake.students:
-        results.grades.append([])
+        results.students.append(StudentMarks(student, [], student.name))
         for challenge in results.challenges:
             grade = Grade(student, challenge.id, course.points_for(challenge))
-            results.grades[-1].append(grade)
+            results.students[-1].grades.append(grade)
             work = student.jobs.get(challenge.id)
             if problem := student.problems.get(challenge.id):
-                grade.status, grade.earned, grade.detail = NEEDS_REVIEW, None, problem
-            elif not work:
-                strays = results.stray_code(student)
-                grade.detail = f"not matched: {', '.join(strays)}" * bool(strays)
-            else:
-                grade.late, grade.penalty_percent = course.late_penalty(
-                    work.late, work.submitted_at
-                )
+                grade.hold(problem)
+            elif work:
+                late, percent = course.late_penalty(work.late, work.submitted_at)
+                grade.lateness = Lateness(days=int(late), percent=percent)
                 grade.same_as = shipped_twin(challenge, work.job)
                 order = CheckRequest(challenge, challenge.folder, work.job, grade.max_score)
                 key = grade.result_key = result_key(order, settings)

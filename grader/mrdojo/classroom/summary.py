@@ -3,7 +3,7 @@
 from collections import Counter
 
 from mrdojo.classroom.assignment import Assignment
-from mrdojo.classroom.grading import ClassResults
+from mrdojo.classroom.grades import ClassResults
 from mrdojo.escaping import printable
 
 SHOWN = 15

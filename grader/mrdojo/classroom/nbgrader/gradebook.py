@@ -11,8 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.checks.results import LEVEL_SHARES
-from mrdojo.classroom.grades import Grade
-from mrdojo.classroom.grading import ClassResults
+from mrdojo.classroom.grades import ClassResults, Grade
 from mrdojo.classroom.nbgrader.cells import cell_points
 from mrdojo.errors import UserError
 
@@ -64,5 +63,5 @@ def _enter(book: Any, grade: Grade, notebook: str, has_late_rule: bool) -> None:
         total += entry.auto_score
     if has_late_rule:
         submission = book.find_submission_notebook(notebook, grade.challenge, student)
-        submission.late_submission_penalty = round(total * grade.penalty_percent / 100, 2)
+        submission.late_submission_penalty = round(total * grade.lateness.percent / 100, 2)
     book.db.commit()
