@@ -25,7 +25,7 @@ def defined_documents(content):
     found = []
     for line in re.finditer(rb"([^\r\n]*)(?:\r\n|\r|\n)|([^\r\n]+)", content):
         text = (line[1] or line[2] or b"").decode()
-        found.append((line.start(), text if line.start() else text.removeprefix("\ufeff")))
+        found.append((line.start(), text.lstrip("\ufeff")))
     return found
 
 
@@ -46,7 +46,8 @@ def documents_in(content, block_bytes=files.CHUNK_BYTES, first=0):
         ("é\n中\nb".encode(), [(0, "é"), (3, "中"), (7, "b")]),
         ("a\x0b\x0c\x1c\x85\u2028b".encode(), [(0, "a\x0b\x0c\x1c\x85\u2028b")]),
         (BOM_UTF8 + b"a\nb", [(0, "a"), (5, "b")]),
-        (b"a\n" + BOM_UTF8 + b"b", [(0, "a"), (2, "\ufeffb")]),
+        (b"a\n" + BOM_UTF8 + b"b", [(0, "a"), (2, "b")]),
+        (b"a\0b\n", [(0, "a\0b")]),
     ],
 )
 def test_lines_and_docnos(content, expected):
@@ -88,13 +89,51 @@ def test_an_endless_line_is_refused(monkeypatch):
 @repeatable
 @given(contents, st.sampled_from([b"\xff", b"\xe9 ", b"\xe4\xb8", b"\xed\xa0\x80"]), block_sizes)
 def test_text_that_is_not_utf8_stops_with_the_position_and_a_cure(good, bad, block_bytes):
-    with pytest.raises(InputError, match=rf"^in.txt: not UTF-8 at byte {len(good)}\. .*iconv"):
+    with pytest.raises(InputError, match=rf"^in.txt: not UTF-8 at byte {len(good)}\. .*convert"):
         documents_in(good + bad + b"\nmore\n", block_bytes, first=1000)
 
 
-def test_utf16_is_refused_at_its_first_byte():
-    with pytest.raises(InputError, match="not UTF-8 at byte 0"):
-        documents_in("war\n".encode("utf-16"))
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["war\n", "war", "a\r\n", "война\n", "café noir\n"])
+def test_utf16_input_is_refused_by_name(text, encoding):
+    with pytest.raises(InputError, match="in.txt: saved as UTF-16.*mrdojo convert"):
+        documents_in(text.encode(encoding))
+
+
+def test_utf16_that_powershell_appended_to_a_utf8_file_is_refused_too():
+    with pytest.raises(InputError, match="UTF-16"):
+        documents_in(b"war\n" * 100_000 + "peace\r\n".encode("utf-16-le"))
+
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+
+
+@settings(repeatable, max_examples=100)
+@given(
+    st.lists(st.text("ab é’", max_size=9), max_size=9),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(ENCODINGS),
+    st.integers(20, 40),
+)
+def test_a_side_file_reads_alike_however_it_is_saved(
+    tmp_path_factory, lines, line_end, encoding, block_bytes
+):
+    lines = ["a first line with no accent in it", *lines]
+    path = tmp_path_factory.getbasetemp() / "side.txt"
+    path.write_bytes("".join(line + line_end for line in lines).encode(encoding))
+    with patch.object(files, "CHUNK_BYTES", block_bytes):
+        assert list(read_lines(path)) == lines
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_large_side_file_may_have_its_first_accent_at_the_end(tmp_path, encoding):
+    (tmp_path / "side.txt").write_bytes(("the\n" * 200_000 + "café").encode(encoding))
+    assert list(read_lines(tmp_path / "side.txt")) == ["the"] * 200_000 + ["café"]
+
+
+def test_joined_side_files_lose_every_bom(tmp_path):
+    (tmp_path / "side.txt").write_bytes("the\nof\n".encode("utf-16") + "and".encode("utf-16"))
+    assert list(read_lines(tmp_path / "side.txt")) == ["the", "of", "and"]
 
 
 PACKERS = [(".gz", gzip.compress), (".GZ", gzip.compress), (".bz2", bz2.compress)]
@@ -138,6 +177,13 @@ def listed(tmp_path, monkeypatch):
 def test_a_folder_goes_by_code_point_without_hidden_names(listed):
     made = ["d/a", "d/Z", "d/9", "d/10", "d/sub/x", "d/.swp", "d/_SUCCESS", "d/_logs/y"]
     assert listed(made, ["d"]) == ["d/10", "d/9", "d/Z", "d/a", "d/sub/x"]
+
+
+def test_skipping_a_name_with_an_underscore_is_said(listed, capsys):
+    listed(["d/part-0", "d/_SUCCESS", "d/.swp"], ["d"])
+    assert capsys.readouterr().err == ""
+    listed(["d/_preface.txt"], ["d"])
+    assert "skipped '_preface.txt' in the folder 'd'" in capsys.readouterr().err
 
 
 def test_named_files_keep_their_order_and_repeats_even_if_hidden(listed):

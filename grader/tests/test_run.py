@@ -100,12 +100,11 @@ def test_bad_input_gets_one_clear_message(run, tmp_path):
     )
     for args, phrases in [
         ([INDEX, "absent.txt"], ["absent.txt", "no such file"]),
-        ([INDEX, "latin.txt"], ["latin.txt", "byte 6", "iconv"]),
+        ([INDEX, "latin.txt"], ["latin.txt", "byte 6", "mrdojo convert"]),
         ([INDEX, "cut.gz"], ["cut.gz", "cannot be read"]),
         ([anagrams, "rows.tsv"], ["rows.tsv", "'broken row' is not an ngram row"]),
         ([ngrams, "rows.tsv", "--n", "0"], ["--n", "invalid choice"]),
         ([join, "rows.tsv", "--stopwords", "absent.txt"], ["absent.txt", "no such file"]),
-        ([join, "rows.tsv", "--stopwords", "latin.txt"], ["latin.txt", "not UTF-8"]),
     ]:
         assert_clear_error(run(*args, cwd=tmp_path), *phrases)
 

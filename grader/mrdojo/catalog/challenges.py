@@ -60,6 +60,10 @@ class Challenge:
         return self.folder / "README.md"
 
     @property
+    def task(self) -> str:
+        return read_text(self.readme)
+
+    @property
     def starter(self) -> Path:
         return self.folder / f"{self.name}.py"
 
@@ -77,9 +81,16 @@ class Challenge:
         return _import(self.folder / f"{name}.py")
 
 
+def read_text(path: Path) -> str:
+    """A file that an author wrote, however it was saved, with LF for its line ends."""
+    if path.is_relative_to(BUILT_IN):  # These are UTF-8, and every command would pay to find out.
+        return path.read_text(encoding="utf-8-sig")
+    return "".join(f"{line}\n" for line in read_lines(path))
+
+
 def read_toml(path: Path, shape: type[T]) -> T:
     try:
-        return msgspec.toml.decode("\n".join(read_lines(path)), type=shape)
+        return msgspec.toml.decode(read_text(path), type=shape)
     except (msgspec.DecodeError, RecursionError) as error:
         raise UserError(f"{path}: {error}") from None
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mrdojo.catalog import CONTENT
-from mrdojo.job.files import read_lines
 
 FOLDER = CONTENT / "datasets"
 
@@ -41,7 +40,8 @@ class Speech(NamedTuple):
 @cache
 def speeches() -> list[Speech]:
     """The inaugural addresses, in order."""
-    _, *rows = (line.split("\t") for line in read_lines(path_of("speeches")))
+    lines = path_of("speeches").read_text(encoding="utf-8").splitlines()
+    _, *rows = (line.split("\t") for line in lines)
     return [Speech(int(year), president, int(offset)) for year, president, offset in rows]
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mrdojo.catalog.cases import Case, Records
+from mrdojo.catalog.challenges import read_text
 from mrdojo.errors import UserError
 
 _BLOCK = re.compile(r"^```(\w+) *(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -24,7 +25,7 @@ class Example:
 
 
 def read_example(readme: Path) -> Example:
-    blocks = _BLOCK.findall(readme.read_text(encoding="utf-8-sig"))
+    blocks = _BLOCK.findall(read_text(readme))
     files = {name: text for language, name, text in blocks if language == "text" and name}
     commands = [text for _, _, text in blocks if text.startswith("mrdojo run ")]
     if "output" not in files or not commands:

@@ -35,7 +35,7 @@ def _faults_of_text(challenge: Challenge) -> Iterator[str]:
         model, example = challenge.module("model"), read_example(challenge.readme)
         if not same(dict(model.solve(example.case)), example.output):
             yield "The README's example output is not what the model gives."
-        task = " ".join(challenge.readme.read_text(encoding="utf-8").split())
+        task = " ".join(challenge.task.split())
         for question in model.answers(model.solve(model.real_data())):
             if question not in task:
                 yield f"The README does not ask the model's question: {question}"

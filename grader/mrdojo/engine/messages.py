@@ -40,6 +40,10 @@ class Program:
     env: dict[str, str] = field(default_factory=dict)
     cwd: str = ""  # empty for a new folder
 
+    @property
+    def has_side_files(self) -> bool:
+        return not all(name.endswith(".py") for name in [*self.files, *self.links, *self.archives])
+
 
 @dataclass(frozen=True)
 class KeyRules:

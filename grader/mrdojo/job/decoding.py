@@ -34,6 +34,12 @@ def decode_blocks(blocks: Iterable[bytes], name: object) -> Iterator[str]:
     yield _decode_block(decoder, b"", name, final=True)
 
 
+def load_decoder() -> None:
+    """Do now the slow part of this process's first decoding, so that no task has to."""
+    for encoding in ("utf-8-sig", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"):
+        decode("un café noir\n".encode(encoding), "a sample")
+
+
 def encoding_of(data: bytes) -> str:
     # Imported here, because it takes time and memory that most jobs never need.
     import chardet

@@ -4,18 +4,26 @@ import bz2
 import glob
 import gzip
 import os
+import re
+import sys
 import zlib
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
-from io import BufferedIOBase
+from contextlib import contextmanager
+from io import BufferedIOBase, IncrementalNewlineDecoder
 from itertools import accumulate
 from pathlib import Path
 
+from mrdojo.job.decoding import decode_blocks
 from mrdojo.job.errors import InputError
 
 CHUNK_BYTES = 1 << 18
 MAX_LINE_BYTES = 64 << 20
 UNPACKERS = {".gz": gzip.GzipFile, ".bz2": bz2.BZ2File}
+BOM = "\ufeff"  # the byte order mark, which some programs put at the start of a file
+
+# UTF-16 puts a zero byte beside each plain letter and line end, and may still pass for UTF-8.
+_ZEROS_OF_UTF16 = re.compile(rb"\0[^\0]\0|\0\n|\n\0|^\0$")
 
 
 def input_files(names: Iterable[str | Path]) -> list[Path]:
@@ -23,8 +31,7 @@ def input_files(names: Iterable[str | Path]) -> list[Path]:
     files: list[Path] = []
     for name in map(str, names):
         if os.path.isdir(name):
-            visible = sorted(n for n in os.listdir(name) if not n.startswith((".", "_")))
-            files += input_files(os.path.join(name, child) for child in visible)
+            files += input_files(os.path.join(name, child) for child in _visible_names(name))
         elif os.path.exists(name):
             files.append(Path(name))
         elif matches := sorted(glob.glob(name)):
@@ -34,12 +41,34 @@ def input_files(names: Iterable[str | Path]) -> list[Path]:
     return files
 
 
+def _visible_names(folder: str) -> list[str]:
+    names = sorted(os.listdir(folder))
+    # A finished Hadoop job leaves _SUCCESS in its output folder, and nobody means it to be read.
+    skipped = [name for name in names if name.startswith("_") and name != "_SUCCESS"]
+    if skipped:
+        listed = ", ".join(map(repr, skipped[:5]))
+        if len(skipped) > 5:
+            listed += f" and {len(skipped) - 5} more"
+        print(
+            f"note: skipped {listed} in the folder {folder!r}, as Hadoop skips names that start "
+            "with _. To read such a file, name it as an input of its own.",
+            file=sys.stderr,
+        )
+    return [name for name in names if not name.startswith((".", "_"))]
+
+
 def file_chunks(path: Path) -> Iterator[bytes]:
     """A file's bytes, unpacked, in blocks of whole lines."""
+    with _unpacked(path) as stream:
+        yield from line_chunks(stream, str(path))
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[BufferedIOBase]:
     unpacker = UNPACKERS.get(path.suffix.lower())
     try:
         with unpacker(path) if unpacker else open(path, "rb") as stream:
-            yield from line_chunks(stream, str(path))
+            yield stream
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot be read: {cause}") from None
@@ -55,11 +84,15 @@ def line_chunks(stream: BufferedIOBase, name: str, length: int = 1 << 62) -> Ite
         end = max(block.rfind(b"\n"), block.rfind(b"\r", 0, -1)) + 1
         unfinished = block[end:]
         if len(unfinished) > MAX_LINE_BYTES:
-            raise InputError(f"{name}: a line is longer than {MAX_LINE_BYTES >> 20} MB")
+            raise _line_too_long(name)
         if end:
             yield block[:end]
     if unfinished:
         yield unfinished
+
+
+def _line_too_long(name: object) -> InputError:
+    return InputError(f"{name}: a line is longer than {MAX_LINE_BYTES >> 20} MB")
 
 
 def raw_lines(block: bytes, position: int) -> list[bytes]:
@@ -68,18 +101,27 @@ def raw_lines(block: bytes, position: int) -> list[bytes]:
 
 
 def text_lines(block: bytes, position: int, name: str) -> list[str]:
-    """`raw_lines`, as text."""
+    """The lines of a block of a job's input, which must be UTF-8 because docnos count its bytes."""
+    has_utf16_zeros = b"\0" in block and _ZEROS_OF_UTF16.search(block)
+    if has_utf16_zeros or block.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise _not_utf8(name, "saved as UTF-16, as PowerShell's > does")
     try:
-        block.decode()
+        text = block.decode()
     except UnicodeDecodeError as error:
-        raise not_utf8(name, position + error.start) from None
-    return list(map(bytes.decode, raw_lines(block, position)))
+        raise _not_utf8(name, f"not UTF-8 at byte {position + error.start}") from None
+    lines = list(map(bytes.decode, block.splitlines()))
+    return _without_boms(lines) if BOM in text else lines
 
 
-def not_utf8(name: str, position: int) -> InputError:
+def _without_boms(lines: list[str]) -> list[str]:
+    # Where files have been joined, a BOM may start any line.
+    return [line.lstrip(BOM) for line in lines]
+
+
+def _not_utf8(name: str, cause: str) -> InputError:
     return InputError(
-        f"{name}: not UTF-8 at byte {position}. Save it as UTF-8, or convert it, naming its "
-        "encoding after -f: iconv -f WINDOWS-1252 -t UTF-8 OLD > NEW"
+        f"{name}: {cause}. A job's input must be UTF-8. Save it so from an editor, or make a "
+        "copy with: mrdojo convert OLD NEW"
     )
 
 
@@ -98,5 +140,23 @@ def documents(blocks: Iterable[bytes], name: str, first: int = 0) -> Iterator[tu
 
 
 def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
-    """The lines of a UTF-8 side file, whatever its line ends, BOM or compression."""
-    return (line for _, line in documents(file_chunks(Path(path)), os.fspath(path)))
+    """The lines of a side file, whatever its encoding, line ends or compression."""
+    line_ends = IncrementalNewlineDecoder(None, translate=True)
+    unfinished = ""
+    with _unpacked(Path(path)) as stream:
+        for text in decode_blocks(_blocks(stream), path):
+            text = unfinished + line_ends.decode(text)
+            lines = text.split("\n")
+            unfinished = lines.pop()
+            if len(unfinished) > MAX_LINE_BYTES:
+                raise _line_too_long(path)
+            yield from _without_boms(lines) if BOM in text else lines
+    last = unfinished + line_ends.decode("", final=True)
+    if last:
+        yield last.lstrip(BOM).removesuffix("\n")
+
+
+def _blocks(stream: BufferedIOBase) -> Iterator[bytes]:
+    """Like `line_chunks`, but a small file stays whole, since it may be UTF-16."""
+    while block := stream.read(CHUNK_BYTES):
+        yield block + stream.readline(MAX_LINE_BYTES)

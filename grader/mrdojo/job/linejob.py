@@ -11,6 +11,7 @@ import sys
 import zipfile
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +23,7 @@ from mrjob.protocol import StandardJSONProtocol
 from mrdojo.job.errors import InputError
 from mrdojo.job.files import documents, file_chunks, input_files, line_chunks
 from mrdojo.job.ngrams import BadRow
+from mrdojo.job.uploads import allow_hashes_in_paths
 
 Pairs = Iterable[tuple[Any, Any]]
 
@@ -53,14 +55,33 @@ class LineJob(MRJob):
 
     def execute(self) -> None:
         try:
-            super().execute()
+            with self._printing_apart_from_records():
+                super().execute()
         except BadRow as error:
             source = os.environ.get("mapreduce_map_input_file", "the input")  # noqa: SIM112
             sys.exit(f"error: {source.removeprefix('file://')}: {error}")
         except InputError as error:
             sys.exit(f"error: {error}")
 
+    @contextmanager
+    def _printing_apart_from_records(self) -> Iterator[None]:
+        """A task's standard output carries its records, so what it prints must go elsewhere."""
+        if not self.is_task():
+            yield
+            return
+        self._stdout: Any = self.stdout
+        self._stderr: Any = self.stderr
+        # The inline runner has replaced sys.stderr with a stream that takes no text.
+        with redirect_stdout(sys.__stderr__), redirect_stderr(sys.__stderr__):
+            yield
+
+    def _runner_class(self) -> Any:
+        from mrdojo.job.local_runs import RUNNERS  # Tasks do without mrjob's runners.
+
+        return RUNNERS.get(self.options.runner or "inline") or super()._runner_class()
+
     def make_runner(self) -> Any:
+        allow_hashes_in_paths()
         self._staging = TemporaryDirectory(prefix="mrdojo-")
         self._numbered: tuple[list[str], str] | None = None
         runner = super().make_runner()

@@ -69,7 +69,7 @@ def handout(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
 
 
 def inputs_named_in_task(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
-    task, real = challenge.readme.read_text(encoding="utf-8"), challenge.module("model").real_data()
+    task, real = challenge.task, challenge.module("model").real_data()
     named = {name: text for name, text in real.files.items() if f"`{name}`" in task}
     for name, text in (read_example(challenge.readme).files | named).items():
         yield name, text.encode()

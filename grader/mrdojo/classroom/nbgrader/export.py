@@ -69,7 +69,7 @@ def export_course(folder: Path, course: Course, challenges: list[Challenge]) -> 
 
 
 def _notebook(challenge: Challenge, points: float) -> Any:
-    task = challenge.readme.read_text(encoding="utf-8")
+    task = challenge.task
     task = task.replace(
         "[common rules](../README.md)", "common rules, at the end of this notebook,"
     )

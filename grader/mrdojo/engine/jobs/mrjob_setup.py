@@ -9,6 +9,7 @@ import mrjob.job
 from mrjob import protocol
 
 from mrdojo.engine.jobs.loading import Refusal
+from mrdojo.job.uploads import allow_hashes_in_paths
 
 _STOCK_OPTIONS = ("_add_basic_args", "_add_job_args", "_add_runner_args", "_add_step_args")
 
@@ -64,6 +65,7 @@ def _declared_once(declare: Callable[..., None]) -> Callable[..., None]:
 
 @cache
 def adjust_mrjob() -> None:
+    allow_hashes_in_paths()
     # mrjob picks whichever JSON library is installed, and they disagree on text and on errors.
     protocol.JSONProtocol = protocol.StandardJSONProtocol
     protocol.JSONValueProtocol = protocol.StandardJSONValueProtocol

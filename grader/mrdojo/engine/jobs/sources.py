@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from mrdojo.errors import UserError
+from mrdojo.job.decoding import decode
 
 MAX_FILES = 200
 MAX_BYTES = 16 << 20
@@ -38,8 +39,8 @@ def job_files(script: Path, leave_out: Collection[str] = ()) -> dict[str, bytes]
                 )
             continue  # A string such as "data" may be the name of a large folder by chance.
         for name, path in new.items():
-            found[name] = path.read_bytes()
             is_code = path == script or path.suffix == ".py"
+            found[name] = runnable(path.read_bytes()) if is_code else path.read_bytes()
             for mention, is_import in sorted(set(_mentions(found[name]))) if is_code else ():
                 if files := _files_named(folder, mention, is_import):
                     (imported if is_import else named).append(files)
@@ -53,6 +54,16 @@ def _fits(paths: list[Path], found: dict[str, bytes]) -> bool:
         and sum(map(len, found.values())) + sum(sizes.values()) <= MAX_BYTES
         and all(size <= MAX_CODE_BYTES for path, size in sizes.items() if path.suffix == ".py")
     )
+
+
+def runnable(source: bytes) -> bytes:
+    """Code as Python can read it, even if it was saved as UTF-16 or Windows-1252."""
+    if parsed(source):
+        return source  # It may declare an encoding of its own.
+    try:
+        return decode(source, "the job").text.encode()
+    except UserError:
+        return source
 
 
 def parsed(source: bytes | str) -> ast.Module | None:
@@ -73,7 +84,9 @@ def _mentions(source: bytes) -> Iterator[tuple[str, bool]]:
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             yield node.module.partition(".")[0], True
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield node.value.partition("#")[0].removeprefix("./").rstrip("/"), False
+            path = node.value.removeprefix("./").rstrip("/")
+            yield path, False
+            yield path.partition("#")[0].rstrip("/"), False  # mrjob's PATH#NAME
 
 
 def _files_named(folder: Path, mention: str, is_import: bool) -> list[Path]:

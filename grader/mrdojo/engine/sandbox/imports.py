@@ -6,8 +6,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 
-# The last two are mrjob's own stand-ins for modules that have left the standard library.
-ALWAYS_ALLOWED = ("mrjob", "distutils", "pipes")
+# `read_lines` needs chardet. The last two are mrjob's stand-ins for former standard modules.
+ALWAYS_ALLOWED = ("mrjob", "chardet", "distutils", "pipes")
 
 # Modules that the engine still uses, out of the job's reach by name.
 _hidden: list[ModuleType] = []

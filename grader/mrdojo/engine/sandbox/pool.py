@@ -95,6 +95,8 @@ class WorkerPool:
     ) -> Outcome:
         """A worker's answer. Whatever the job does to its process comes back as a failure."""
         choice = hash_choice % len(self._launchers)
+        if request.program.has_side_files:
+            self._launchers[choice].load_decoder()
         # A new interpreter for every task would be too slow. Graded runs pay for it when they ask.
         isolated = isolated and (can_fork() or self.rules is not None)
         call = _Call(self._ready_process(choice, isolated), request, allowance)

@@ -18,6 +18,7 @@ from typing import Any, cast
 import msgspec
 
 from mrdojo.engine.messages import Rules
+from mrdojo.engine.sandbox.pipes import LOAD_DECODER
 from mrdojo.engine.sandbox.scratch import remove_tree
 
 # Started without site-packages, an interpreter shows which paths are the standard library's.
@@ -75,16 +76,24 @@ class Launcher:
         self.root = tempfile.mkdtemp(dir=root)
         self.log = Path(f"{self.root}.log")
         self.lock = threading.Lock()
+        self.has_decoder = False
         self.template: subprocess.Popen[bytes] | None = None
         if can_fork():
             self.control, theirs = socket.socketpair()
             with theirs:
                 self.template = self._interpreter("template", self.root, theirs, subprocess.DEVNULL)
 
+    def load_decoder(self) -> None:
+        """Start each further worker with what `read_lines` needs, so that no task pays for it."""
+        if self.template and not self.has_decoder:
+            self._ask(LOAD_DECODER, [])
+        self.has_decoder = True
+
     def launch(self) -> Process:
         scratch = tempfile.mkdtemp(dir=self.root)
         if not self.template:
-            child = self._interpreter("worker", scratch, subprocess.PIPE, subprocess.PIPE)
+            mode = "worker with decoder" if self.has_decoder else "worker"
+            child = self._interpreter(mode, scratch, subprocess.PIPE, subprocess.PIPE)
             pipes = cast(tuple[BufferedIOBase, BufferedIOBase], (child.stdin, child.stdout))
             return Process(child.pid, *pipes, scratch, lambda: _kill_and_wait(child))
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()

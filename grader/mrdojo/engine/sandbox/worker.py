@@ -25,9 +25,11 @@ from mrdojo.engine.messages import Failure, Outcome, Rules
 from mrdojo.engine.sandbox import pipes
 from mrdojo.engine.sandbox.confine import Confinement
 from mrdojo.engine.sandbox.imports import restrict_imports
+from mrdojo.engine.sandbox.pipes import LOAD_DECODER
 from mrdojo.engine.sandbox.scratch import remove_tree
 from mrdojo.engine.task.environment import Folders
 from mrdojo.engine.task.serving import Serving
+from mrdojo.job.decoding import load_decoder
 
 # Imported once here, so that no task has to.
 _COMMON_IMPORTS = ("dataclasses", "heapq", "string", "encodings.utf_8_sig")
@@ -44,6 +46,7 @@ def main(standard_paths: list[str]) -> None:
         importlib.import_module(name)
     confinement = Confinement(rules) if rules and rules.confined else None
     if rules:
+        importlib.import_module("chardet")  # Its compiled part is about to be out of reach.
         packages = restrict_imports(standard_paths, rules.allowed_imports)
         for name in os.environ.keys() - _KEPT_VARIABLES:
             del os.environ[name]
@@ -54,17 +57,19 @@ def main(standard_paths: list[str]) -> None:
     # Tasks make millions of objects that are not garbage.
     gc.set_threshold(200_000, 50, 100)
     _silence(0, 1)
-    shared_state = _shared_state_reader()
-    pristine = shared_state()
 
     def work(requests: int, replies: int, scratch: str) -> NoReturn:
+        shared_state = _shared_state_reader()
+        pristine = shared_state()
         os.chdir(scratch)
         if confinement:
             confinement.confine_worker(scratch)
         _silence(2)
         _serve(requests, replies, scratch, lambda: shared_state() == pristine)
 
-    if mode == "worker":
+    if mode == "worker with decoder":
+        load_decoder()
+    if mode != "template":
         work(requests, replies, root)
     os.close(replies)
     _fork_on_request(socket.socket(fileno=requests), work)
@@ -130,7 +135,11 @@ def _fork_on_request(control: socket.socket, work: Callable[[int, int, str], NoR
             message, pipes, _, _ = socket.recv_fds(control, 4096, 2)
             if not message:
                 break
-            if not pipes:
+            if message == LOAD_DECODER:
+                load_decoder()
+                gc.freeze()
+                control.sendall(b"0")
+            elif not pipes:
                 children.remove(int(message))
                 control.sendall(b"%d" % _end(int(message)))
             elif pid := os.fork():
