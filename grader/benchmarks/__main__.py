@@ -15,6 +15,7 @@ BENCHMARKS = {
     "detection": "detection:measure",
     "grade": "grading:measure",
     "class": "grading:measure_large_class",
+    "copying": "copying:measure",
     "finder": "finder:measure",
     "phrases": "phrases:measure",
     "spark": "on_spark:sound_jobs",

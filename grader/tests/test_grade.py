@@ -14,7 +14,6 @@ import pytest
 from browser import page  # noqa: F401
 from mrdojo.catalog.challenges import find
 from mrdojo.classroom.feedback import page_names
-from mrdojo.classroom.likeness import shipped_twin
 from support import (
     COUNTING,
     assert_clear_error,
@@ -242,17 +241,6 @@ def test_a_private_challenge_from_new_to_graded(tmp_path):
     write(solution, solution.read_text().replace("    def mapper", options))
     finished = mrdojo("selfcheck", "first-seen", cwd=course)
     assert finished.returncode == 1 and "starter's options" in finished.stdout
-
-
-def test_a_shipped_job_is_known_under_other_names(tmp_path):
-    challenge, source = find("stopword-join"), solution_of("stopword-join")
-    disguised = source.replace("StopwordJoin", "Mine").replace("self.stopwords", "self.skip")
-    disguised = disguised.replace("word, counts", "k, vs").replace(
-        "word, sum(counts)", "k, sum(vs)"
-    )
-    disguised = "# My own work\n" + disguised.split('"""')[2].replace("    ", "  ")
-    assert shipped_twin(challenge, write(tmp_path / "a.py", disguised)).endswith("stopword_join.py")
-    assert shipped_twin(challenge, write(tmp_path / "b.py", source.replace("sum(", "max("))) == ""
 
 
 def test_page_names_are_safe_and_distinct():

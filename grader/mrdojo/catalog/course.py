@@ -36,6 +36,7 @@ class CourseFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     challenges: list[str] = []
     points: dict[str, Points] = {}
     private: list[str] = []
+    earlier: list[str] = []
     allow_imports: list[str] = []
     limits: Limits = Limits()
     late: Late = Late()
@@ -45,6 +46,7 @@ class CourseFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Course:
     file: CourseFile = CourseFile()
     available: list[Challenge] = field(default_factory=challenges.find_all)
+    earlier: list[Path] = field(default_factory=list)  # earlier terms' submissions
 
     @property
     def chosen(self) -> list[Challenge]:
@@ -101,6 +103,7 @@ def read_course(path: Path) -> Course:
     if file.late.due and not file.late.due.tzinfo:
         raise UserError(f"{path}: `due` needs a time zone, as in 2027-03-01T23:59:00-05:00")
     course = Course(file, challenges.find_all([path.parent / "challenges", *folders]))
+    course.earlier = [path.parent / name for name in file.earlier]
     try:
         course.find([*file.challenges, *file.points])
     except UserError as error:

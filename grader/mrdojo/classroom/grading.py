@@ -7,9 +7,9 @@ from pathlib import Path
 from mrdojo.catalog.course import Course
 from mrdojo.checks.runner.pool import CheckerPool
 from mrdojo.checks.settings import CheckRequest, Settings
+from mrdojo.classroom.copying.twins import shipped_twin
 from mrdojo.classroom.grades import GRADER_ERROR, ClassResults, Grade, Lateness, StudentMarks
 from mrdojo.classroom.intake import read_class
-from mrdojo.classroom.likeness import shipped_twin
 from mrdojo.classroom.store import Store, result_key
 from mrdojo.engine.sandbox.confine import obstacle
 from mrdojo.errors import UserError

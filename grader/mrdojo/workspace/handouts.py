@@ -54,7 +54,9 @@ def make_workspace(root: Path, course: Course) -> tuple[int, int]:
 def course_file_for(course: Course, chosen: list[Challenge]) -> bytes:
     """The course's settings for these challenges, in a folder that has its own copies of them."""
     points = {challenge.id: course.points_for(challenge) for challenge in chosen}
-    file = msgspec.structs.replace(course.file, challenges=list(points), points=points, private=[])
+    file = msgspec.structs.replace(
+        course.file, challenges=list(points), points=points, private=[], earlier=[]
+    )
     return msgspec.toml.encode(file)
 
 

@@ -2,19 +2,14 @@
 
 import ast
 import hashlib
-import re
 from functools import cache
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.gallery import gallery
+from mrdojo.classroom.copying.passages import FIXED_NAME, is_dressing
 from mrdojo.engine.jobs.sources import MAX_CODE_BYTES, parsed
 
-# Names that mean something to mrjob or Python, and so cannot be changed freely.
-_FIXED = re.compile(
-    r"(mapper|combiner|reducer)(_init|_final|_raw)?|steps|configure_args|load_args|__\w+__"
-    r"|\w+_(PROTOCOL|protocol)|SORT_VALUES|JOBCONF|PARTITIONER|FILES"
-)
 _SCOPES = (
     ast.FunctionDef,
     ast.Lambda,
@@ -68,7 +63,7 @@ class _Outliner:
             return f"[{','.join(filter(None, map(self.text, node)))}]"
         if not isinstance(node, ast.AST):
             return ascii(node)
-        if _is_dressing(node):
+        if is_dressing(node):
             return ""
         if isinstance(node, ast.AnnAssign) and node.value:
             node = ast.Assign([node.target], node.value)
@@ -94,18 +89,9 @@ class _Outliner:
     def _name(self, name: str, outermost: bool = False) -> str:
         for depth in reversed(range(1 if outermost else len(self.scopes))):
             bound, numbers = self.scopes[depth]
-            if name in bound and not _FIXED.fullmatch(name):
+            if name in bound and not FIXED_NAME.fullmatch(name):
                 return f"{depth}.{numbers.setdefault(name, len(numbers))}"
         return self.imported.get(name, name)
-
-
-def _is_dressing(node: ast.AST) -> bool:
-    """Docstrings, help texts and imports, none of which say how the job works."""
-    return (
-        isinstance(node, ast.Import | ast.ImportFrom | ast.Pass)
-        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
-        or (isinstance(node, ast.keyword) and node.arg == "help")
-    )
 
 
 def _bound_in(scope: ast.AST) -> set[str]:

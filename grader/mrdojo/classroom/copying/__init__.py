@@ -1,0 +1,1 @@
+"""Which jobs look alike. Nothing here changes a mark, or reaches a student's page."""

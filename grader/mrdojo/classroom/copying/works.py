@@ -1,0 +1,83 @@
+"""The code that is compared: the class's jobs, the kit's own, and those of earlier terms."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.catalog.gallery import gallery
+from mrdojo.classroom.copying.passages import Passage, comments, statements
+from mrdojo.classroom.intake import Intake
+from mrdojo.engine.jobs.sources import JobTooLarge, job_files, parsed
+
+Kind = Literal["student", "shipped", "earlier"]
+MOST_PASSAGES = 1000  # of each sort in one job; a long job has about 100
+
+
+@dataclass(frozen=True)
+class Work:
+    name: str  # a student's id, TERM/ID for an earlier term, or the path of a shipped file
+    kind: Kind
+    files: Mapping[str, str]
+
+    def passages(self) -> tuple[list[Passage], list[Passage]]:
+        """The statements and the comments. A file that is not valid Python has neither."""
+        code: list[Passage] = []
+        prose: list[Passage] = []
+        for file, source in self.files.items():
+            if tree := parsed(source):
+                if self.kind == "shipped" and file == "model.py":
+                    tree.body = _needed_to_solve(tree)
+                code += islice(statements(file, tree), MOST_PASSAGES - len(code))
+                prose += islice(comments(file, source, tree), MOST_PASSAGES - len(prose))
+        return code, prose
+
+
+def code_of(job: Path) -> dict[str, str]:
+    """The job and its helper modules, by name, with plain line ends."""
+    try:
+        files = job_files(job)
+    except JobTooLarge:
+        return {}
+    return {
+        name: b"\n".join(content.splitlines()).decode("utf-8-sig", errors="replace")
+        for name, content in files.items()
+        if name == job.name or name.endswith(".py")
+    }
+
+
+def handed_in(intake: Intake, challenge: Challenge, term: str = "") -> Iterator[Work]:
+    """The jobs of this class, or of the earlier term of that name."""
+    for student in intake.students:
+        if submitted := student.jobs.get(challenge.id):
+            name = f"{term}/{student.id}" if term else student.id
+            yield Work(name, "earlier" if term else "student", code_of(submitted.job))
+
+
+def shipped(challenge: Challenge) -> Iterator[Work]:
+    """The reference job, the gallery and the model."""
+    exhibits = [exhibit.path for exhibit in gallery(challenge)]
+    for path in (challenge.solution, *exhibits, challenge.folder / "model.py"):
+        if path.is_file():
+            name = path.relative_to(challenge.folder.parent.parent).as_posix()
+            yield Work(name, "shipped", code_of(path))
+
+
+def starter(challenge: Challenge) -> Work:
+    files = code_of(challenge.starter) if challenge.starter.is_file() else {}
+    return Work("the starter", "shipped", files)
+
+
+def _needed_to_solve(model: ast.Module) -> list[ast.stmt]:
+    """`solve` and the functions that it calls. The rest of a model only makes up inputs."""
+    functions = {node.name: node for node in model.body if isinstance(node, ast.FunctionDef)}
+    needed: list[ast.stmt] = []
+    wanted = ["solve"]
+    while wanted:
+        if function := functions.pop(wanted.pop(), None):
+            needed.append(function)
+            wanted += [node.id for node in ast.walk(function) if isinstance(node, ast.Name)]
+    return needed

@@ -1,0 +1,162 @@
+"""Which jobs look alike: among students, and beside the kit's jobs and earlier terms'."""
+
+import ast
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mrdojo.catalog.challenges import find
+from mrdojo.catalog.course import Course, read_course
+from mrdojo.classroom.copying.earlier import read_earlier
+from mrdojo.classroom.copying.pairs import compare, similar_csv, similar_pairs
+from mrdojo.classroom.copying.twins import shipped_twin
+from mrdojo.classroom.copying.works import Work, shipped
+from mrdojo.errors import UserError
+from mrdojo.workspace.handouts import course_file_for
+from support import each_challenge, solution_of, write
+
+SEARCH = find("phrase-search")
+
+
+@pytest.fixture
+def benchmark(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "benchmarks")
+    import copying
+
+    return copying
+
+
+@pytest.fixture
+def sources(benchmark):
+    """Independent jobs for phrase-search and some disguised copies, by name."""
+    return {work.name: work.files["phrase_search.py"] for work in benchmark.class_of(SEARCH)}
+
+
+def student(name, source):
+    return Work(name, "student", {"job.py": source})
+
+
+def listed(challenge, students, others=()):
+    pairs = compare(challenge, students, list(others))
+    return {(pair.student.name, pair.other.name): pair.similarity for pair in pairs}
+
+
+def pasted(path):
+    """A shipped file without its comments, and with one added `sorted()`."""
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    del tree.body[0]
+    for loop in [node for node in ast.walk(tree) if isinstance(node, ast.For)][:1]:
+        loop.iter = ast.Call(ast.Name("sorted"), [loop.iter], [])
+    return ast.unparse(tree)
+
+
+def test_disguised_copies_rank_above_every_innocent_pair(benchmark):
+    copies, innocent = benchmark.ranked_pairs()
+    highest = max(pair.similarity for pair in innocent)
+    assert sum(pair.similarity > highest for pair in copies) >= 9
+
+
+@each_challenge
+def test_an_added_sorted_does_not_hide_a_pasted_solution(challenge):
+    [(_, other)] = listed(challenge, [student("a", pasted(challenge.solution))], shipped(challenge))
+    assert other.startswith("solutions/")
+
+
+def test_a_pasted_solution_is_listed_even_if_each_of_its_lines_is_common(benchmark):
+    challenge = find("inverted-index")
+    students = [student("paster", pasted(challenge.solution)), *benchmark.class_of(challenge)]
+    found = listed(challenge, students, shipped(challenge))
+    assert any(name == "paster" and other.startswith("solutions/") for name, other in found)
+
+
+def test_a_pasted_model_is_found():
+    model = (SEARCH.folder / "model.py").read_text(encoding="utf-8")
+    [solve] = [node for node in ast.parse(model).body if getattr(node, "name", "") == "solve"]
+    job = ast.unparse(solve) + "\nclass Job(LineJob):\n def reducer(s, k, v): yield from solve(v)"
+    found = listed(SEARCH, [student("a", job)], shipped(SEARCH))
+    assert list(found) == [("a", "challenges/phrase_search/model.py")]
+
+
+def test_the_starter_and_what_most_of_the_class_shares_count_for_nothing(sources):
+    challenge = find("ngram-counts")
+    untouched = [student(name, challenge.starter.read_text()) for name in "ab"]
+    assert listed(challenge, untouched, shipped(challenge)) == {}
+    others = [student(name, sources[name]) for name in ("9", "12", "18")]
+    two, most = ([student(f"s{n}", sources["2"]) for n in range(size)] for size in (2, 5))
+    assert list(listed(SEARCH, two + others)) == [("s0", "s1")]
+    assert listed(SEARCH, most + others) == {}
+
+
+def test_a_shared_comment_gives_away_a_job_that_everyone_has():
+    job, comment = solution_of("word-count"), "# i add them up here becuase it is faster\n"
+    students = [student(f"s{n}", job) for n in range(8)]
+    students += [student(name, comment + job) for name in "ab"]
+    [pair] = compare(find("word-count"), students, [])
+    assert (pair.student.name, pair.other.name) == ("a", "b")
+    assert pair.lines_in_common() == ({("job.py", 1)}, {("job.py", 1)})
+
+
+def test_the_lines_in_common_leave_out_padding_and_the_starter(sources):
+    students = [student(name, sources[name]) for name in ("27", "copy of 27")]
+    [pair] = compare(SEARCH, students, [])
+    lines = sources["copy of 27"].split("\n")
+    marked = "\n".join(lines[number - 1] for _, number in pair.lines_in_common()[1])
+    assert "self.heads.setdefault" in marked
+    assert "add_file_arg" not in marked and "keys_done += 1" not in marked
+
+
+def test_many_equal_jobs_are_all_listed_but_not_in_every_pair(sources):
+    ring = [student(f"s{n}", sources["18"]) for n in range(20)]
+    rest = [student(f"{name}.{n}", "") for name in "ab" for n in range(60)]
+    found = listed(SEARCH, ring + rest)
+    assert {name for pair in found for name in pair} == {work.name for work in ring}
+    assert len(found) <= 5 * len(ring)
+
+
+ODD_CODE = ["", "def (:", "x = 0x" + "f" * 5000, "x = 1" + " + 1" * 900, "'\\ud800'", "\f\nx: int"]
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(ODD_CODE) | st.text(max_size=20), min_size=1, max_size=4))
+def test_any_text_can_be_compared(texts):
+    students = [student(str(number), text) for number, text in enumerate(texts)]
+    for pair in compare(SEARCH, students, [], least=0):
+        assert 0 <= pair.similarity < 1 and len(pair.lines_in_common()) == 2
+
+
+def test_a_copy_in_a_helper_from_an_earlier_term_is_found(sources, tmp_path):
+    write(tmp_path / "spring" / "old" / "phrase_search.py", sources["27"])
+    write(tmp_path / "now" / "=new" / "phrase_search.py", "from helper import *")
+    write(tmp_path / "now" / "=new" / "helper.py", sources["copy of 27"].replace("\n", "\r\n"))
+    course = read_course(write(tmp_path / "course.toml", 'earlier = ["spring"]'))
+    terms = read_earlier([tmp_path / "now"], course, tmp_path, tmp_path / "scratch")
+    pairs = similar_pairs([SEARCH], terms.pop("now"), terms)
+    header, first, *_ = csv.reader(io.StringIO(similar_csv(pairs).decode()))
+    assert header == ["challenge", "student", "other", "similarity"]
+    assert first[:3] == ["phrase-search", "'=new", "spring/old"]
+    assert b"spring" not in course_file_for(course, [SEARCH])
+
+
+@pytest.mark.parametrize(
+    "name, phrase", [("absent", "does not exist"), ("now", "being graded"), ("notes", "no job")]
+)
+def test_a_wrong_earlier_term_is_named(name, phrase, tmp_path):
+    write(tmp_path / "now" / "a" / "word_count.py", "x = 1")
+    write(tmp_path / "notes" / "a" / "essay.txt", "words")
+    with pytest.raises(UserError, match=f"{name}: .*{phrase}"):
+        read_earlier([tmp_path / name], Course(), tmp_path / "now", tmp_path / "scratch")
+
+
+def test_a_shipped_job_is_known_under_other_names(tmp_path):
+    challenge, source = find("stopword-join"), solution_of("stopword-join")
+    disguised = source.replace("StopwordJoin", "Mine").replace("self.stopwords", "self.skip")
+    disguised = disguised.replace("word, counts", "k, vs").replace(
+        "word, sum(counts)", "k, sum(vs)"
+    )
+    disguised = "# My own work\n" + disguised.split('"""')[2].replace("    ", "  ")
+    assert shipped_twin(challenge, write(tmp_path / "a.py", disguised)).endswith("stopword_join.py")
+    assert shipped_twin(challenge, write(tmp_path / "b.py", source.replace("sum(", "max("))) == ""
