@@ -2,12 +2,15 @@
 
 import io
 import json
+import tarfile
 import zipfile
 
+from mrdojo.catalog.challenges import find
 from mrdojo.classroom.intake import read_class
 
 INDEX, COUNT = "inverted-index", "word-count"
 JOB = "inverted_index.py"
+CHALLENGES = [find(INDEX), find(COUNT)]
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -15,6 +18,17 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(buffer, "w", method) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(files, compression="gz"):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=f"w:{compression}") as archive:
+        for name, content in files.items():
+            content = content if isinstance(content, bytes) else content.encode()
+            member = name if isinstance(name, tarfile.TarInfo) else tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
     return buffer.getvalue()
 
 
@@ -42,5 +56,5 @@ def jobs(intake, challenge=INDEX):
     }
 
 
-def read_path(source):
-    return read_class(source, [INDEX, COUNT], source.parent / "scratch")
+def read_path(source, *choices):
+    return read_class(source, CHALLENGES, source.parent / "scratch", choices)

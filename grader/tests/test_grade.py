@@ -82,7 +82,7 @@ def test_every_outcome_has_its_status(graded):
     assert marks_of(root / "out") == {
         "'" + HOSTILE_NAME.replace("\x1b", "\\x1b"): ("0", "graded"),
         "broken": ("0", "crashed"),
-        "misnamed": ("0", "missing"),
+        "misnamed": ("", "needs-review"),
         "right": ("10", "graded"),
         "twice": ("", "needs-review"),
         "wasteful": ("8", "graded"),

@@ -6,7 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from intake_samples import COUNT, INDEX, JOB, contents, jobs, notebook, read_path, write, zipped
+from intake_samples import (
+    CHALLENGES,
+    INDEX,
+    JOB,
+    contents,
+    jobs,
+    notebook,
+    read_path,
+    tarred,
+    write,
+    zipped,
+)
 from mrdojo.classroom.intake import read_class
 
 
@@ -44,10 +55,27 @@ def test_a_folder_or_zip_for_each_student(read):
 
 
 @pytest.mark.parametrize(
-    "place", [JOB, f"challenges/inverted_index/{JOB}", f"inverted_index/{JOB}"]
+    "files",
+    [
+        {JOB: "one"},
+        {f"challenges/inverted_index/{JOB}": "one"},
+        {f"inverted_index/{JOB}": "one"},
+        {f"dojo/challenges/inverted_index/{JOB}": "one"},
+        {f"my stuff/{JOB}": "one"},
+        {"submission.zip": zipped({f"challenges/inverted_index/{JOB}": "one"})},
+        {"upload.tar.gz": tarred({JOB: "one"})},
+        {f"part1/{JOB}": "one", "part2/word_count.py": "two"},
+    ],
 )
-def test_a_lone_student_is_not_a_wrapper(read, place):
-    assert jobs(read({f"s1/{place}": "one"})) == {"s1": "one"}
+def test_a_class_of_one_has_its_students_id(read, files):
+    assert jobs(read({f"s1/{name}": file for name, file in files.items()})) == {"s1": "one"}
+
+
+def test_a_wrapper_of_two_students_may_have_any_name(read):
+    assert jobs(read({f"CS 101/a/{JOB}": "one", "CS 101/b/essay.pdf": ""})) == {
+        "a": "one",
+        "b": None,
+    }
 
 
 def test_ids_do_not_depend_on_which_challenges_were_handed_in(read):
@@ -104,9 +132,34 @@ def test_canvas(read):
         ("é-student_b_103", "103", False),
     ]
     assert list(jobs(intake).values()) == ["anonymous", "import helper", "namesake", None, "accent"]
-    assert intake.students[2].jobs[INDEX].late
+    assert intake.students[2].jobs[INDEX].late and intake.students[2].upload_id == "9005"
     beside = contents(intake.students[1].jobs[INDEX].job.parent)
     assert {"helper.py", "part-1.txt", "stop.txt"} <= set(beside)
+
+
+def test_canvas_adds_a_uuid_to_a_much_repeated_name(read_folder):
+    uuid = "0b5e6c1a-93f2-4d7e-8a41-123456789012"
+    files = {f"a_1_2_inverted_index-{uuid}.py": "import util", f"a_1_3_util-{uuid}.py": "util"}
+    [student] = read_folder(files).students
+    assert contents(student.jobs[INDEX].job.parent) == {JOB: b"import util", "util.py": b"util"}
+
+
+@pytest.mark.parametrize("classmates", [{}, {f"other_48000_9912000_{JOB}": ""}])
+@pytest.mark.parametrize(
+    ("name", "id"),
+    [
+        (f"team_7_48213_9912345_{JOB}", "team_7_48213"),
+        (f"team_7_LATE_48213_9912345_{JOB}", "team_7_48213"),
+        (f"team_2026_48213_9912345_{JOB}", "team_2026_48213"),
+        ("team_7_48213_text.html", "team_7_48213"),
+        (f"student_48213_9912345_2026_{JOB}", "student_48213"),
+        (f"student_48213_9912345_20261234_{JOB}", "student_48213"),
+        (f"student_48213_9912345_hw_1_2_{JOB}", "student_48213"),
+    ],
+)
+def test_canvas_names_with_numbers_in_them(read_folder, classmates, name, id):
+    student = read_folder({name: "job"} | classmates).students[-1]
+    assert (student.id, student.platform_id) == (id, "48213")
 
 
 def test_canvas_helpers_uploaded_as_a_zip(read):
@@ -154,19 +207,30 @@ def test_nbgrader(tmp_path, given):
         "submitted/s1/ps2/timestamp.txt": "2026-03-08 10:00:00.000000 -0500",
     }
     source = write(tmp_path / "course", course) / given
-    intake = read_class(source, [INDEX, COUNT], tmp_path / "scratch")
+    intake = read_class(source, CHALLENGES, tmp_path / "scratch")
     assert jobs(intake) == {"s1": "new\n"}
     assert [(job.assignment, job.submitted_at) for job in intake.students[0].jobs.values()] == [
         ("ps1", datetime(2026, 3, 1, 14, 5, 9, tzinfo=UTC)),
         ("ps2", datetime(2026, 3, 8, 15, tzinfo=UTC)),
     ]
-    assert intake.unmatched == []
+    assert [entry.path.endswith(f"ps1/{JOB}") for entry in intake.unmatched] == [True]
 
 
 def test_a_students_own_timestamp_does_not_count(read_folder):
     early = notebook("%%writefile timestamp.txt\n2000-01-01 00:00:00 UTC", f"%%writefile {JOB}\nx")
     intake = read_folder({"s1/ps1/a.ipynb": early, "s1/ps1/timestamp.txt": "2026-03-01 00:00:00"})
     assert intake.students[0].submitted_at == datetime(2026, 3, 1, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("zone", "due", "hour"),
+    [("EDT", "-05:00", 16), ("CEST", "Z", 10), ("CST", "-05:00", 18), ("CST", "+08:00", 4)],
+)
+def test_nbgraders_zone_names(tmp_path, zone, due, hour):
+    files = {f"s1/ps1/{JOB}": "one", "s1/ps1/timestamp.txt": f"2026-03-09 12:00:00.000000 {zone}"}
+    due = datetime.fromisoformat(f"2026-03-09T00:00{due}")
+    intake = read_class(write(tmp_path / "class", files), CHALLENGES, tmp_path / "out", due=due)
+    assert intake.students[0].submitted_at == datetime(2026, 3, 9, hour, tzinfo=UTC)
 
 
 def test_an_unreadable_timestamp_is_listed(read_folder):

@@ -2,12 +2,24 @@
 
 import random
 import stat
+import tarfile
 import tracemalloc
 import zipfile
 
 import pytest
 
-from intake_samples import INDEX, JOB, contents, jobs, notebook, read_path, write, zipped
+from intake_samples import (
+    CHALLENGES,
+    INDEX,
+    JOB,
+    contents,
+    jobs,
+    notebook,
+    read_path,
+    tarred,
+    write,
+    zipped,
+)
 from mrdojo.classroom.intake import limits, read_class
 from mrdojo.errors import UserError
 
@@ -23,16 +35,23 @@ def read_folder(tmp_path):
         ({JOB: "a", "inverted_index (1).py": "b"}, "jobs differ"),
         ({JOB: "a", "any.ipynb": notebook(f"%%writefile {JOB}\nb")}, "jobs differ"),
         ({f"a/{JOB}": "import h", f"b/{JOB}": "import h", "a/h.py": "1", "b/h.py": "2"}, "helper"),
-        ({JOB: "a", "any.ipynb": notebook(f"%%writefile {JOB}\nb")[:-3]}, "damaged notebook"),
+        ({"any.ipynb": notebook(f"%%writefile {JOB}\nb")[:-3]}, "damaged notebook"),
         ({"inverted_index.ipynb": "[]"}, "damaged notebook"),
         ({"inverted_index.ipynb": notebook("x = 1")}, "no job class"),
         ({"hw.zip": zipped({JOB: "a"})[:-9]}, "damaged"),
         ({"hw.zip": zipped({JOB: "abc"}, zipfile.ZIP_STORED).replace(b"abc", b"abd")}, "damaged"),
         ({"hw.zip": zipped({JOB: "a"}, zipfile.ZIP_BZIP2)}, "Deflate"),
+        ({"hw.tgz": tarred({JOB: "a"})[:-30]}, "damaged"),
+        ({"hw.tar.xz": tarred({JOB: "a"}, "gz")}, "damaged"),
+        ({"hw.tgz": tarred({f"../{JOB}": "a"})}, "leads out"),
+        ({"hw.tgz": tarred({"x" * (9 << 20): "a"})}, "too many files"),
         ({"hw.zip": zipped({f"../../{JOB}": "a"})}, "leads out"),
         ({"hw.zip": zipped({f"{n}.txt": "" for n in range(2001)})}, "2,000 files"),
         ({"hw.zip": zipped({"a/" * 40 + JOB: ""})}, "30 deep"),
-        ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": b""})})})}, "3 zips deep"),
+        (
+            {"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": b""})})})},
+            "3 archives deep",
+        ),
     ],
 )
 def test_a_problem_is_one_students_alone(read_folder, files, problem):
@@ -55,8 +74,21 @@ def test_a_zip_cannot_unpack_to_more_than_it_declares(read_folder, declared, pro
     assert problem in read_folder({"s1.zip": bytes(archive)}).students[0].problems[INDEX]
 
 
+def test_a_tar_file_cannot_unpack_without_end(read_folder, monkeypatch):
+    monkeypatch.setattr(limits, "STUDENT_ARCHIVE_BYTES", 1 << 20)
+    intake = read_folder({"s1.tar.gz": tarred({".git/zeros": bytes(3 << 20)})})
+    assert "over the limit" in intake.students[0].problems[INDEX]
+
+
+def test_a_link_in_a_tar_file_is_not_followed(read_folder):
+    link = tarfile.TarInfo(JOB)
+    link.type, link.linkname = tarfile.SYMTYPE, "notes.txt"
+    intake = read_folder({"s1.tar": tarred({link: "", "notes.txt": "x"}, "")})
+    assert "is a link" in intake.students[0].problems[INDEX]
+
+
 def test_a_huge_index_is_refused_unread(read_folder, monkeypatch):
-    monkeypatch.setattr(limits, "STUDENT_ZIP_INDEX_BYTES", 1000)
+    monkeypatch.setattr(limits, "STUDENT_INDEX_BYTES", 1000)
     intake = read_folder({"s1.zip": zipped({f".git/{n}": "" for n in range(100)})})
     assert "too many files" in intake.students[0].problems[INDEX]
 
@@ -94,7 +126,7 @@ def test_a_source_that_is_no_class(tmp_path, files, given, message):
 
 def test_scratch_may_not_lie_among_the_submissions(tmp_path):
     with pytest.raises(UserError, match="among the submissions"):
-        read_class(write(tmp_path, {f"s1/{JOB}": ""}), [INDEX], tmp_path / "out")
+        read_class(write(tmp_path, {f"s1/{JOB}": ""}), CHALLENGES, tmp_path / "out")
 
 
 def test_randomly_damaged_zips_never_give_another_job(read_folder):

@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from mrdojo.classroom.intake import notebook_files
-from mrdojo.errors import UserError
+from mrdojo.classroom.intake.cell_job import job_from_cells
+from mrdojo.classroom.intake.limits import Unusable
+from mrdojo.classroom.intake.notebooks import code_cells, written_files
 
 JOB = "word_count.py"
 HEADING = "class MRJob:\n    pass\n"
@@ -14,7 +15,10 @@ HEADING = "class MRJob:\n    pass\n"
 
 def files_of(*cells):
     cells = [{"cell_type": "code", "source": c} if isinstance(c, str) else c for c in cells]
-    return notebook_files({"cells": cells}, JOB)
+    cells = list(code_cells({"cells": cells}))
+    files = {name: versions[-1] for name, versions in written_files(cells).items()}
+    job = job_from_cells(cells)
+    return files | {JOB: job} if job else files
 
 
 def value_in_job(*cells):
@@ -83,7 +87,7 @@ def test_trial_runs_go_and_settings_stay():
 
 
 def test_rival_jobs_are_refused():
-    with pytest.raises(UserError, match="First, Second"):
+    with pytest.raises(Unusable, match="First, Second"):
         files_of("class First(MRJob): pass", "class Second(LineJob): pass")
 
 

@@ -100,6 +100,8 @@ class Grade:
             return
         self.result = result
         self.status, self.earned, self.levels = result.status, result.score, result.levels
+        if self.work and (reason := self.work.reason_to_hold(result.score, result.max_score)):
+            self.hold(reason)
 
     def hold(self, reason: str, status: str = NEEDS_REVIEW) -> None:
         self.status, self.detail = status, reason

@@ -27,7 +27,7 @@ def collect(source: Path, course: Course, names: Sequence[str], store: Store) ->
     """The class's work on the named challenges, the course's, or else all that anyone handed in."""
     named = course.find(list(names) or course.file.challenges)
     # Every known job name is looked for, so that work on other challenges is not a stray file.
-    intake = read_class(source, [challenge.id for challenge in course.available], store.scratch)
+    intake = read_class(source, course.available, store.scratch, due=course.file.late.due)
     handed_in = Counter(name for student in intake.students for name in student.jobs)
     challenges = named or [c for c in course.available if handed_in[c.id]]
     if not challenges:

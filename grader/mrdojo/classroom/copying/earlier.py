@@ -21,7 +21,7 @@ def read_earlier(
             raise UserError(f"{path}: is the class being graded, so it cannot be an earlier term")
         if not path.exists():
             raise UserError(f"{path}: is named as an earlier term, but does not exist")
-        term = read_class(path, [challenge.id for challenge in course.available], scratch)
+        term = read_class(path, course.available, scratch)
         if not any(student.jobs for student in term.students):
             raise UserError(
                 f"{path}: is named as an earlier term, but holds no job. Name that term's "

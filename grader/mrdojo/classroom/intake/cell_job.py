@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mrdojo.classroom.intake import limits
-from mrdojo.errors import UserError
+from mrdojo.classroom.intake.code import mentions_job
+from mrdojo.classroom.intake.limits import Unusable
 
 _JOB_BASES = {"MRJob", "LineJob"}
-_JOB_HEADING = re.compile(r"^class \w+ ?\(.*(?:MRJob|LineJob)", re.MULTILINE)
-_PYTHON_CELL_MAGIC = re.compile(r"%%(?:time|capture|prun)\b.*\n")
+_PYTHON_CELL_MAGIC = re.compile(r"\A%%(?:time|capture|prun)\b.*\n")
 _LINE_MAGIC = re.compile(r"(\s*)(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?+\s*$|(?:pip|ls|cd|cat) )")
 _MAGICS_IN_A_CELL = 50
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -33,10 +33,12 @@ class Statement:
 
 def job_from_cells(cells: list[str]) -> str | None:
     """The source of a job file, or None if the cells define no job class."""
-    cells = [cell[m.end() :] if (m := _PYTHON_CELL_MAGIC.match(cell)) else cell for cell in cells]
+    cells = [_PYTHON_CELL_MAGIC.sub("", cell) for cell in cells]
     cells = [cell for cell in cells if not cell.startswith("%%")]
+    if not any("class " in cell for cell in cells):
+        return None
     if sum(map(len, cells)) > limits.NOTEBOOK_CODE_CHARACTERS:
-        raise UserError(f"has over {limits.NOTEBOOK_CODE_CHARACTERS:,} characters of code")
+        raise Unusable(f"has over {limits.NOTEBOOK_CODE_CHARACTERS:,} characters of code")
     statements: list[Statement] = []
     broken_job = None
     for cell in cells:
@@ -44,9 +46,10 @@ def job_from_cells(cells: list[str]) -> str | None:
             statements += _statements(cell)
         except _PARSE_ERRORS:
             # Jupyter runs nothing of such a cell, and carries on with what it had.
-            broken_job = cell if _JOB_HEADING.search(cell) else broken_job
+            if mentions_job(cell):
+                broken_job = cell
     if len(statements) > limits.NOTEBOOK_STATEMENTS:
-        raise UserError(f"has over {limits.NOTEBOOK_STATEMENTS:,} statements")
+        raise Unusable(f"has over {limits.NOTEBOOK_STATEMENTS:,} statements")
     statements = _without_superseded(statements)
     job = _job_class(statements)
     if job is None:
@@ -135,7 +138,7 @@ def _job_class(statements: list[Statement]) -> str | None:
                 job_types.add(node.name)
                 jobs = {name: None for name in jobs if name not in bases} | {node.name: None}
     if len(jobs) > 1:
-        raise UserError(f"defines several jobs, so remove all but one: {', '.join(jobs)}")
+        raise Unusable(f"defines several jobs, so remove all but one: {', '.join(jobs)}")
     return next(iter(jobs), None)
 
 

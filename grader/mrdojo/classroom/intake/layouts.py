@@ -3,23 +3,25 @@
 import re
 from collections import Counter
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from dataclasses import dataclass, field, replace
 
-from mrdojo.classroom.intake import limits
+from mrdojo.classroom.intake import canvas, limits
+from mrdojo.classroom.intake.archives import archive_folder
 from mrdojo.classroom.intake.limits import Unusable
-from mrdojo.classroom.intake.names import JobNames, extension
+from mrdojo.classroom.intake.names import KnownJobs, extension, without_archive_ending
 from mrdojo.classroom.intake.records import Unmatched
-from mrdojo.classroom.intake.tree import Item, walk, zip_folder
-
-TIMESTAMP_FILE = "timestamp.txt"
+from mrdojo.classroom.intake.timestamps import TIMESTAMP_FILE
+from mrdojo.classroom.intake.tree import Item, walk
 
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?")
-_CANVAS_FILE = r"_(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
-_CANVAS = [
-    re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]{5})" + _CANVAS_FILE),
-    re.compile(r"(?P<name>[^.]*?)_(?P<late>LATE_|late_)?(?P<user>[1-9]\d*)" + _CANVAS_FILE),
-]
+# Words for a class's work or a part of it. A name that has no others, such as "Week 3" or
+# "hw1_submissions", is not a student's.
+_COMMON_WORDS = re.compile(
+    r"(submission|download|export|class|student(?=s)|assignment|homework|hw|week|lab|ps|project"
+    r"|part|task|exercise|dojo|mrdojo|mapreduce|challenge|solution|job|src|code|data|final|old"
+    r"|new|work)s?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Upload:
     item: Item
     name: str
     late: bool = False
+    number: int = 0  # Canvas's own for the file.
 
 
 @dataclass
@@ -41,77 +44,86 @@ class Sender:
 
 
 def open_class_zip(item: Item, opened: ExitStack) -> Item:
+    """The zip as a folder with the same name, less its extension."""
     assert item.on_disk
-    folder = opened.enter_context(zip_folder(item.on_disk, item, limits.CLASS_ZIP_INDEX_BYTES))
+    named = replace(item, name=item.on_disk.stem)
+    folder = opened.enter_context(archive_folder(item.on_disk, named, limits.CLASS_ZIP_INDEX_BYTES))
     if folder.size > limits.CLASS_ZIP_BYTES:
         raise Unusable(f"unpacks to more than {limits.CLASS_ZIP_BYTES // limits.MB:,} MB")
     return folder
 
 
-def class_folder(root: Item, names: JobNames, opened: ExitStack) -> tuple[Item, list[Unmatched]]:
+def class_folder(root: Item, known: KnownJobs, opened: ExitStack) -> tuple[Item, list[Unmatched]]:
     """The folder whose entries are the students, and the loose files passed on the way to it."""
     passed: list[Unmatched] = []
-    for _ in range(limits.ZIP_DEPTH):
+    for _ in range(limits.ARCHIVE_DEPTH):
         entries = _visible(root)
         if course := [e for e in entries if e.is_folder and e.name == "submitted"]:
             return course[0], passed
-        if root.name == "submitted" or any(map(_is_from_platform, entries)):
+        holders = [entry for entry in entries if entry.holds_files]
+        if root.name == "submitted" or any(map(_is_from_platform, entries)) or len(holders) != 1:
             break
-        holders = [entry for entry in entries if entry.is_folder or entry.is_zip]
-        if len(holders) != 1 or not (inner := _as_wrapper(holders[0], names, opened)):
+        [inner] = holders
+        if inner.name == "challenges":
             break
-        passed += [_stray(entry) for entry in entries if entry is not holders[0]]
+        try:
+            if extension(inner.name) == ".zip" and inner.is_archive and inner.on_disk:
+                inner = open_class_zip(inner, opened)
+            if not _is_wrapper(inner, root.name, known):
+                break
+        except Unusable:
+            break
+        passed += [_stray(entry) for entry in entries if not entry.holds_files]
         root = inner
     return root, passed
 
 
-def _as_wrapper(item: Item, names: JobNames, opened: ExitStack) -> Item | None:
-    """The inside of a lone folder or zip, if it holds a class and not one student's work."""
-    with suppress(Unusable):
-        folder = open_class_zip(item, opened) if item.is_zip and item.on_disk else item
-        entries = _visible(folder)
-        if any(_is_from_platform(entry) or entry.name == "submitted" for entry in entries):
-            return folder
-        if _has_timestamps(folder) or is_one_workspace(folder, names):
-            return None
-        if sum(_holds_work(entry, names) for entry in entries) > 1:
-            return folder
-        ones_own = any(
-            extension(entry.name) in (".py", ".ipynb") or _is_named_for_challenge(entry, names)
-            for entry in entries
-        )
-        if item.is_folder and not ones_own and any(e.is_folder or e.is_zip for e in entries):
-            return folder
-    return None
-
-
-def _is_named_for_challenge(item: Item, names: JobNames) -> bool:
-    return bool(names.of_folder(PurePosixPath(item.name).stem))
-
-
-def _holds_work(item: Item, names: JobNames) -> bool:
-    if _is_named_for_challenge(item, names) or not (item.is_folder or item.is_zip):
+def _is_wrapper(folder: Item, parent_name: str, known: KnownJobs) -> bool:
+    """Whether a lone folder holds a class, and not the work of a class of one."""
+    entries = _visible(folder)
+    if any(_is_from_platform(entry) or entry.name == "submitted" for entry in entries):
+        return True
+    if _has_timestamps(folder) or is_one_workspace(folder, known):
         return False
+    holders = [entry for entry in entries if entry.holds_files]
+    students = [entry for entry in holders if _could_be_student(entry, known)]
+    if sum(_holds_job(student, known) for student in students) > 1:
+        return True
+    if any(extension(entry.name) in (".py", ".ipynb") for entry in entries):
+        return False
+    is_named_as_class = folder.name == parent_name or not _could_be_student(folder, known)
+    return len(students) > 1 or (bool(holders) and is_named_as_class)
+
+
+def _could_be_student(item: Item, known: KnownJobs) -> bool:
+    name = without_archive_ending(item.name)
+    words = re.findall(r"[^\W\d_]+", name)
+    only_common_words = bool(words) and all(map(_COMMON_WORDS.fullmatch, words))
+    return not only_common_words and not known.of_folder(name)
+
+
+def _holds_job(item: Item, known: KnownJobs) -> bool:
     try:
         return any(
-            file.is_zip or extension(file.name) == ".ipynb" or names.of_file(file.name, ".py")
+            file.is_archive or extension(file.name) == ".ipynb" or known.of_script(file.name)
             for _, file in walk(item)
         )
     except Unusable:
         return True
 
 
-def is_one_workspace(folder: Item, names: JobNames) -> bool:
-    """Whether it has a `challenges` folder, and no other with a student's work."""
-    folders = {entry.name: entry for entry in _visible(folder) if entry.is_folder}
-    has_challenges = folders.pop("challenges", None) is not None
-    return has_challenges and not any(_holds_work(other, names) for other in folders.values())
+def is_one_workspace(folder: Item, known: KnownJobs) -> bool:
+    """Whether it has a `challenges` folder, and no other with a student's job."""
+    folders = [entry for entry in _visible(folder) if entry.is_folder]
+    if not any(entry.name == "challenges" for entry in folders):
+        return False
+    return not any(_could_be_student(e, known) and _holds_job(e, known) for e in folders)
 
 
 def senders(root: Item) -> tuple[list[Sender], list[Unmatched]]:
     """The students of a class folder, by id, and the entries that are nobody's."""
     entries = _visible(root)
-    canvas = _canvas_entries(entries)
+    from_canvas = canvas.canvas_names([entry.name for entry in entries if not entry.is_folder])
     found: dict[tuple[str, str], Sender] = {}
     strays = []
     for entry in entries:
@@ -119,20 +131,21 @@ def senders(root: Item) -> tuple[list[Sender], list[Unmatched]]:
             name, user = match["name"], match["user"]
             sender = Sender(f"{name}_{user}", name, "moodle", user)
             key, upload = ("moodle", user), Upload(entry, match["file"] or entry.name)
-        elif match := canvas.get(entry.name):
-            name, user = match["name"], match["user"]
-            id = f"{name}_{user}"
+        elif parts := from_canvas.get(entry.name):
+            id = f"{parts.name}_{parts.user}"
             # An anonymous id may be all digits, and must never be taken for a user's.
-            if match.re is _CANVAS[0]:
+            if parts.anonymous:
                 sender = Sender(id, id, "canvas", None)
             else:
-                sender = Sender(id, name or id, "canvas", user)
+                sender = Sender(id, parts.name or id, "canvas", parts.user)
             key = ("canvas", sender.platform_id or id)
-            upload = Upload(entry, match["file"] or entry.name, bool(match["late"]))
-        elif entry.is_folder or entry.is_zip:
-            id = entry.name[: -len(".zip")] if entry.is_zip else entry.name
-            nbgrader = entry.is_folder and (root.name == "submitted" or _has_timestamps(entry))
-            sender = Sender(id, id, *(("nbgrader", id) if nbgrader else ("folder", None)))
+            upload = Upload(entry, parts.file, parts.late, parts.upload)
+        elif entry.holds_files:
+            id = without_archive_ending(entry.name) if entry.is_archive else entry.name
+            if entry.is_folder and (root.name == "submitted" or _has_timestamps(entry)):
+                sender = Sender(id, id, "nbgrader", id)
+            else:
+                sender = Sender(id, id, "folder", None)
             key, upload = ("folder", id), Upload(entry, entry.name)
         else:
             strays.append(_stray(entry))
@@ -145,25 +158,9 @@ def senders(root: Item) -> tuple[list[Sender], list[Unmatched]]:
     return sorted(found.values(), key=lambda sender: sender.id), strays
 
 
-def _canvas_entries(entries: list[Item]) -> dict[str, re.Match[str]]:
-    files = {e.name: m for e in entries if not e.is_folder and (m := _canvas_match(e.name))}
-    # Canvas numbers each upload. A repeat means that hw_1_2024_a.zip only looks like its work.
-    zips = {
-        name: (m["user"], m["upload"]) for name, m in files.items() if extension(name) == ".zip"
-    }
-    uses = Counter(zips.values())
-    files = {name: match for name, match in files.items() if uses[zips.get(name, ("", ""))] < 2}
-    # An instructor may have unpacked a student's zip where it lay.
-    unpacked = {name[: -len(".zip")]: files[name] for name in zips if name in files}
-    return unpacked | files
-
-
-def _canvas_match(name: str) -> re.Match[str] | None:
-    return next(filter(None, (pattern.fullmatch(name) for pattern in _CANVAS)), None)
-
-
 def _is_from_platform(item: Item) -> bool:
-    return bool(_MOODLE.fullmatch(item.name) or (not item.is_folder and _canvas_match(item.name)))
+    from_canvas = not item.is_folder and canvas.readings(item.name)
+    return bool(from_canvas or _MOODLE.fullmatch(item.name))
 
 
 def _has_timestamps(student: Item) -> bool:

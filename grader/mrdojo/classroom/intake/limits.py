@@ -7,10 +7,10 @@ CLASS_ZIP_INDEX_BYTES = 32 * MB
 
 STUDENT_FILES = 2_000
 STUDENT_BYTES = 100 * MB
-# Zips get more room than their useful contents, because some carry a virtualenv.
-STUDENT_ZIP_BYTES = 500 * MB
-STUDENT_ZIP_INDEX_BYTES = 8 * MB
-ZIP_DEPTH = 3
+# Archives get more room than their useful contents, because some carry a virtualenv.
+STUDENT_ARCHIVE_BYTES = 500 * MB
+STUDENT_INDEX_BYTES = 8 * MB
+ARCHIVE_DEPTH = 3
 FOLDER_DEPTH = 30
 COPIES_OF_A_JOB = 20
 

@@ -5,34 +5,18 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from mrdojo.classroom.intake.cell_job import job_from_cells
-from mrdojo.classroom.intake.names import JobNames, job_file
-from mrdojo.errors import UserError
+from mrdojo.classroom.intake.limits import Unusable
+from mrdojo.classroom.intake.names import KnownJobs
 
 _WRITEFILE = re.compile(r"%%(?:write)?file[ \t]+(.*)")
 _ARGUMENT = re.compile(r""""([^"]+)"|'([^']+)'|(\S+)""")
 _APPEND = ("-a", "--append")
 
 
-def notebook_files(notebook: dict[str, Any], job_name: str) -> dict[str, str]:
-    """File name -> source: what `%%writefile` cells write, and the job if they do not write it.
-
-    `job_name` is `inverted_index.py`, `inverted_index` or `inverted-index`. A notebook without
-    that job gives no such file. One with no list of cells, or with rival jobs, is a UserError.
-    """
-    challenge = job_name.removesuffix(".py")
-    files = written_files(notebook)
-    if not any(JobNames([challenge]).of_file(name, ".py") for name in files) and (
-        job := job_from_cells(list(_code_cells(notebook)))
-    ):
-        files[job_file(challenge)] = job
-    return files
-
-
-def written_files(notebook: dict[str, Any]) -> dict[str, str]:
-    """What running the `%%writefile` cells from top to bottom would leave."""
-    pieces: dict[str, dict[str, None]] = {}
-    for cell in _code_cells(notebook):
+def written_files(cells: list[str]) -> dict[str, list[str]]:
+    """Each version of each file that the `%%writefile` cells write. The last one is left."""
+    versions: dict[str, list[list[str]]] = {}
+    for cell in cells:
         first_line, _, body = cell.partition("\n")
         if not (magic := _WRITEFILE.match(first_line)):
             continue
@@ -40,11 +24,22 @@ def written_files(notebook: dict[str, Any]) -> dict[str, str]:
         paths = [argument for argument in arguments if argument not in _APPEND]
         if len(paths) != 1 or not (name := _name_inside(paths[0])):
             continue
-        if len(arguments) == 1:
-            pieces[name] = {}
-        # Keyed by its text, so that a duplicated cell is appended once.
-        pieces.setdefault(name, {})[body] = None
-    return {name: "".join(bodies) for name, bodies in pieces.items()}
+        if len(arguments) == 1 or name not in versions:
+            versions.setdefault(name, []).append([])
+        versions[name][-1].append(body)
+    # A cell that was duplicated is appended only once.
+    return {
+        name: ["".join(dict.fromkeys(bodies)) for bodies in versions[name]] for name in versions
+    }
+
+
+def starters_first(cells: list[str], known: KnownJobs) -> list[str]:
+    """The cells in an order in which no copy of an untouched starter can replace the answer."""
+
+    def is_work(cell: str) -> bool:
+        return not known.is_starter(_WRITEFILE.sub("", cell, count=1))
+
+    return sorted(cells, key=is_work)
 
 
 def _name_inside(path: str) -> str:
@@ -56,11 +51,11 @@ def _name_inside(path: str) -> str:
     return parts[-1] if leads_out else "/".join(parts)
 
 
-def _code_cells(notebook: dict[str, Any]) -> Iterator[str]:
+def code_cells(notebook: dict[str, Any]) -> Iterator[str]:
     """Each readable code cell, tidied as IPython tidies it before looking for a magic."""
     cells = notebook.get("cells") if isinstance(notebook, dict) else None
     if not isinstance(cells, list):
-        raise UserError("is a damaged notebook: it has no list of cells")
+        raise Unusable("is a damaged notebook: it has no list of cells")
     for cell in cells:
         if not isinstance(cell, dict) or cell.get("cell_type") in ("markdown", "raw"):
             continue

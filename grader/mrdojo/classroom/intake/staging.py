@@ -1,136 +1,125 @@
-"""One student's uploads as a flat list of files, with zips and notebooks opened."""
+"""One student's uploads as a flat list of files, with archives and notebooks opened."""
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from mrdojo.classroom.intake import limits
+from mrdojo.classroom.intake.archives import archive_blocks, archive_folder
+from mrdojo.classroom.intake.cell_job import job_from_cells
+from mrdojo.classroom.intake.code import mentions_job
+from mrdojo.classroom.intake.files import File
 from mrdojo.classroom.intake.layouts import Upload
 from mrdojo.classroom.intake.limits import MB, Unusable
-from mrdojo.classroom.intake.names import JobNames, extension, job_file
-from mrdojo.classroom.intake.notebooks import notebook_files, written_files
-from mrdojo.classroom.intake.tree import Item, walk, zip_folder
-from mrdojo.errors import UserError
+from mrdojo.classroom.intake.names import KnownJobs, extension
+from mrdojo.classroom.intake.notebooks import code_cells, starters_first, written_files
+from mrdojo.classroom.intake.tree import Item, walk
 
-_TOO_MANY = f"takes the submission over the limit of {limits.STUDENT_FILES:,} files"
-_TOO_BIG = f"takes the submission over the limit of {limits.STUDENT_BYTES // MB} MB"
-_ZIP_TOO_BIG = f"takes the submission over the limit of {limits.STUDENT_ZIP_BYTES // MB} MB of zips"
-
-
-@dataclass(frozen=True)
-class File:
-    """A file of the student's, with a stored copy or else a fault."""
-
-    place: tuple[str, ...]  # Its path, were each zip and notebook unpacked where it lies.
-    origin: str
-    container: str  # The origin of the zip, notebook or folder that brought it, if any.
-    late: bool
-    stored: Path | None = None
-    digest: str = ""
-    fault: str = ""
-    hides: tuple[str, ...] = ()  # The challenges that this faulty file is known to be for.
-    may_hide_any: bool = False
-    from_writefile: bool = False
-
-    @property
-    def name(self) -> str:
-        return self.place[-1]
+_OVER = "takes the submission over the limit of"
+_TOO_MANY = f"{_OVER} {limits.STUDENT_FILES:,} files"
+_TOO_BIG = f"{_OVER} {limits.STUDENT_BYTES // MB} MB"
+_ARCHIVES_TOO_BIG = f"{_OVER} {limits.STUDENT_ARCHIVE_BYTES // MB} MB of archives"
 
 
-class Staging:
+def staged(uploads: list[Upload], folder: Path, known: KnownJobs) -> list[File]:
+    """Each file in the uploads, with its copy in `folder`."""
+    staging = _Staging(folder, known)
+    for upload in uploads:
+        staging.add(upload.item, File((upload.name,), upload.item.origin, "", upload.late), 0)
+    return staging.files
+
+
+class _Staging:
     """Copies are stored under numbers, so no name in a submission decides where one goes."""
 
-    def __init__(self, folder: Path, names: JobNames) -> None:
+    def __init__(self, folder: Path, known: KnownJobs) -> None:
         self.files: list[File] = []
-        self.idle_notebooks: list[File] = []
         self._folder = folder
-        self._names = names
+        self._known = known
         self._count = 0
-        self._room = {_TOO_BIG: limits.STUDENT_BYTES, _ZIP_TOO_BIG: limits.STUDENT_ZIP_BYTES}
+        # The bytes that are left, by the message for running out of them.
+        self._room = {
+            _TOO_BIG: limits.STUDENT_BYTES,
+            _ARCHIVES_TOO_BIG: limits.STUDENT_ARCHIVE_BYTES,
+        }
 
-    def add(self, upload: Upload) -> None:
-        self._add(upload.item, File((upload.name,), upload.item.origin, "", upload.late), 0)
-
-    def _add(self, item: Item, file: File, zip_depth: int) -> None:
+    def add(self, item: Item, file: File, depth: int) -> None:
+        """`depth` is the number of archives that the item lies in."""
         count_before = len(self.files)
+        is_notebook = extension(file.name) == ".ipynb"
         try:
             if item.is_folder:
-                self._add_folder(item, file, zip_depth)
+                self._add_folder(item, file, depth)
             elif item.fault:
                 raise Unusable(item.fault)
-            elif item.is_zip:
-                self._add_zip(item, file, zip_depth + 1)
-            elif extension(file.name) == ".ipynb":
+            elif item.is_archive:
+                self._add_archive(item, file, depth + 1)
+            elif is_notebook:
                 self._add_notebook(item, file)
             else:
                 self.files.append(self._stored(file, item.blocks(), item.size))
         except Unusable as fault:
             del self.files[count_before:]
-            named = self._names.of_file(file.name, ".py", ".ipynb", ".zip")
-            opaque = item.is_folder or item.is_zip or extension(file.name) == ".ipynb"
-            hides = (named,) if named else ()
-            self.files.append(
-                replace(file, fault=str(fault), hides=hides, may_hide_any=opaque and not named)
-            )
+            holds_files = item.holds_files or is_notebook
+            self.files.append(replace(file, fault=str(fault), holds_files=holds_files))
 
-    def _add_folder(self, folder: Item, file: File, zip_depth: int) -> None:
+    def _add_folder(self, folder: Item, file: File, depth: int) -> None:
         room = max(limits.STUDENT_FILES - self._count, 0)
         members = list(islice(walk(folder), room + 1))
         if len(members) > room:
             raise Unusable(_TOO_MANY)
         # The declared sizes allow a quick refusal; `_stored` counts the real bytes.
-        if sum(item.size for _, item in members if not item.is_zip) > self._room[_TOO_BIG]:
+        if sum(item.size for _, item in members if not item.is_archive) > self._room[_TOO_BIG]:
             raise Unusable(_TOO_BIG)
         for place, item in members:
             member = File((*file.place[:-1], *place), item.origin, folder.origin, file.late)
-            self._add(item, member, zip_depth)
+            self.add(item, member, depth)
 
-    def _add_zip(self, item: Item, file: File, zip_depth: int) -> None:
-        if zip_depth > limits.ZIP_DEPTH:
-            raise Unusable(f"is nested more than {limits.ZIP_DEPTH} zips deep")
-        copy = self._stored(file, item.blocks(), item.size, _ZIP_TOO_BIG).stored
+    def _add_archive(self, item: Item, file: File, depth: int) -> None:
+        if depth > limits.ARCHIVE_DEPTH:
+            raise Unusable(f"is nested more than {limits.ARCHIVE_DEPTH} archives deep")
+        copy = self._stored(file, archive_blocks(item), item.size, _ARCHIVES_TOO_BIG).stored
         assert copy
-        with zip_folder(copy, item, limits.STUDENT_ZIP_INDEX_BYTES) as folder:
-            self._add_folder(folder, file, zip_depth)
+        count_before = len(self.files)
+        with archive_folder(copy, item, limits.STUDENT_INDEX_BYTES) as folder:
+            self._add_folder(folder, file, depth)
+        if len(self.files) == count_before:
+            self.files.append(replace(file, fault="is empty, or has only hidden folders"))
 
     def _add_notebook(self, item: Item, file: File) -> None:
+        """Add the files that its cells write, and the job in its other cells under its own name."""
         if item.size > limits.NOTEBOOK_BYTES:
             raise Unusable(f"is over a notebook's limit of {limits.NOTEBOOK_BYTES // MB} MB")
-        copy = self._stored(file, item.blocks(), item.size).stored
-        assert copy
-        content = copy.read_bytes()
+        notebook = self._stored(file, item.blocks(), item.size)
+        assert notebook.stored
         try:
-            notebook = json.loads(content)
-            written = written_files(notebook)
+            content = json.loads(notebook.stored.read_bytes())
         except (ValueError, RecursionError):
-            self.files.append(self._damaged_notebook(file, content))
-            return
-        challenge = self._names.of_file(file.name, ".ipynb")
-        try:
-            sources = notebook_files(notebook, job_file(challenge)) if challenge else written
-        except UserError as error:
-            raise Unusable(str(error)) from None
-        for name, source in sources.items():
+            raise Unusable("is a damaged notebook") from None
+        cells = starters_first(list(code_cells(content)), self._known)
+        inside = replace(file, container=file.origin)
+        written = written_files(cells)
+        for name, (*earlier, last) in written.items():
             place = (*file.place[:-1], *name.split("/"))
-            inside = File(
-                place, file.origin, file.origin, file.late, from_writefile=name in written
-            )
-            text = source.encode(errors="backslashreplace")
-            self.files.append(self._stored(inside, [text], len(text)))
-        if not any(self._names.of_file(name, ".py") for name in sources):
-            self.idle_notebooks.append(file)
+            self._add_text(replace(inside, place=place), last)
+            for version in filter(mentions_job, earlier):
+                self._add_text(replace(inside, place=place, overwritten=True), version)
+        try:
+            job = job_from_cells(cells)
+        except Unusable as fault:
+            self.files.append(replace(file, fault=str(fault), holds_files=True))
+            return
+        if job:
+            self._add_text(inside, job)
+        elif not any(map(self._known.of_script, written)):
+            self.files.append(notebook)
 
-    def _damaged_notebook(self, file: File, content: bytes) -> File:
-        """What is left of its text may still say which jobs it wrote."""
-        written = re.findall(rb"%%(?:write)?file [^\n]{0,200}?([\w-]{1,200}\.py)", content)
-        named = [self._names.of_file(name.decode(), ".py") for name in written]
-        by_name = self._names.of_file(file.name, ".ipynb")
-        hides = tuple(filter(None, [by_name, *named]))
-        return replace(file, fault="is a damaged notebook", hides=hides, may_hide_any=not by_name)
+    def _add_text(self, file: File, text: str) -> None:
+        content = text.encode(errors="backslashreplace")
+        self.files.append(self._stored(file, [content], len(content)))
 
     def _stored(
         self, file: File, blocks: Iterable[bytes], size: int, limit: str = _TOO_BIG
@@ -142,6 +131,7 @@ class Staging:
         self._count += 1
         path = self._folder / str(self._count)
         digest = hashlib.sha256()
+        is_module = extension(file.name) == ".py"
         with path.open("wb") as copy:
             for block in blocks:
                 self._room[limit] -= len(block)
@@ -149,7 +139,5 @@ class Staging:
                     raise Unusable(limit)
                 copy.write(block)
                 # Python reads a module the same whatever its line ends.
-                digest.update(
-                    block.replace(b"\r\n", b"\n") if extension(file.name) == ".py" else block
-                )
+                digest.update(block.replace(b"\r\n", b"\n") if is_module else block)
         return replace(file, stored=path, digest=digest.hexdigest())

@@ -51,7 +51,7 @@ def _mark(root: Path, work: Path, name: str, confined: bool) -> tuple[str, Chall
         # A class of one, so that this work is read by the same rules as a whole class's.
         alone = store.scratch / "class" / "submitted"
         shutil.copytree(work, alone / "student" / work.name, symlinks=True)
-        [student] = read_class(alone, [challenge.id], store.scratch / "jobs").students
+        [student] = read_class(alone, course.available, store.scratch / "jobs").students
         if challenge.id not in student.jobs:
             absent = f"no cell writes {challenge.starter.name}"
             raise UserError(f"{work}: {student.problems.get(challenge.id, absent)}")
@@ -63,6 +63,8 @@ def _mark(root: Path, work: Path, name: str, confined: bool) -> tuple[str, Chall
             if result.status == "grader-error":
                 raise UserError(" ".join(result.notes))
             store.put(key, result)
+        if reason := student.jobs[challenge.id].reason_to_hold(result.score, result.max_score):
+            raise UserError(f"{work}: {reason}")
         return job.read_bytes()[:MAX_CODE_BYTES].decode(errors="replace"), result
 
 
@@ -73,7 +75,10 @@ class MarkWithMrdojo(NbGraderPreprocessor):
         folders, names = CourseDirectory(parent=self), resources["nbgrader"]
         release = folders.format_path(folders.release_directory, ".", names["assignment"])
         notebook = nbformat.read(Path(release, f"{names['notebook']}.ipynb"), as_version=4)
-        work = Path(resources["metadata"]["path"])
+        # Not nbgrader's own copy of the work, which leaves out a job file beside the notebook.
+        work = Path(
+            folders.format_path(folders.submitted_directory, names["student"], names["assignment"])
+        )
         code, result = _mark(Path(folders.root), work, names["notebook"], not self.unconfined)
         answers = {_name_of(cell): cell.source for cell in submitted.cells}
         for cell in notebook.cells:
