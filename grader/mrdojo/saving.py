@@ -36,6 +36,15 @@ def save(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
+def refuse_unless_a_page(path: Path) -> None:
+    """A page may replace an earlier page, but never a job, its input or anything else."""
+    if path.is_file():
+        with open(path, "rb") as existing:
+            start = existing.read(100).lstrip().lower()
+        if start and not start.startswith(b"<!doctype html"):
+            raise UserError(f"{path}: this file is not a page, so the page cannot replace it")
+
+
 def create_missing(root: Path, files: Mapping[str, bytes]) -> int:
     """Write those of the files that do not exist, and return how many that was."""
     missing = {name: data for name, data in files.items() if not os.path.lexists(root / name)}

@@ -80,7 +80,8 @@ def test_watch_checks_on_save_and_points_to_the_next_challenge(dojo):
     args = [sys.executable, "-m", "mrdojo", "watch"]
     with subprocess.Popen(args, cwd=dojo, stdout=subprocess.PIPE, encoding="utf-8") as watch:
         lines = queue.Queue()
-        threading.Thread(target=lambda: list(map(lines.put, watch.stdout)), daemon=True).start()
+        reader = threading.Thread(target=lambda: list(map(lines.put, watch.stdout)), daemon=True)
+        reader.start()
 
         def next_report():
             return "".join(
@@ -94,6 +95,7 @@ def test_watch_checks_on_save_and_points_to_the_next_challenge(dojo):
             assert "10/10" in report and "Next: inverted-index" in report
         finally:
             watch.terminate()
+            reader.join(timeout=60)
 
 
 def test_help_and_list_import_neither_mrjob_nor_pytest(dojo):

@@ -35,6 +35,7 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     hints: Annotated[list[Text], msgspec.Meta(min_length=1)]
     points: Points = 10
     demo: bool = False  # whether `mrdojo demo` shows it
+    hand_out: list[Text] = []  # files that students need, though nothing else names them
     diagnoses: dict[str, Diagnosis] = {}
 
 
@@ -54,6 +55,10 @@ class Challenge:
     @property
     def title(self) -> str:
         return self.manifest.title
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.folder.parent == BUILT_IN
 
     @property
     def readme(self) -> Path:

@@ -15,6 +15,19 @@ from mrdojo.errors import UserError
 FILE_NAME = "course.toml"
 FORMAT = 1
 
+# What a course file gets if it names no challenges. Later additions to the kit must be asked for.
+STANDARD_CHALLENGES = (
+    "word-count",
+    "inverted-index",
+    "tf-histograms",
+    "stopword-join",
+    "ngram-counts",
+    "anagram-groups",
+    "phrase-search",
+    "reduce-side-join",
+    "tf-idf",
+)
+
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
@@ -47,11 +60,16 @@ class Course:
     file: CourseFile = CourseFile()
     available: list[Challenge] = field(default_factory=challenges.find_all)
     earlier: list[Path] = field(default_factory=list)  # earlier terms' submissions
+    path: Path | None = None  # of the course file, if there is one
 
     @property
     def chosen(self) -> list[Challenge]:
-        """The challenges that the course names, or all if it names none."""
-        return self.find(self.file.challenges) or self.available
+        """The challenges that the course asks for. Without a course file, that is all of them."""
+        if self.file.challenges:
+            return self.find(self.file.challenges)
+        if not self.path:
+            return self.available
+        return [c for c in self.available if c.id in STANDARD_CHALLENGES or not c.is_built_in]
 
     def find(self, names: list[str] | tuple[str, ...]) -> list[Challenge]:
         found = (challenges.find(name, self.available) for name in names)
@@ -102,7 +120,9 @@ def read_course(path: Path) -> Course:
             raise UserError(f"{path}: the folder of private challenges {folder} does not exist")
     if file.late.due and not file.late.due.tzinfo:
         raise UserError(f"{path}: `due` needs a time zone, as in 2027-03-01T23:59:00-05:00")
-    course = Course(file, challenges.find_all([path.parent / "challenges", *folders]))
+    course = Course(
+        file, challenges.find_all([path.parent / "challenges", *folders]), path=path.resolve()
+    )
     course.earlier = [path.parent / name for name in file.earlier]
     try:
         course.find([*file.challenges, *file.points])

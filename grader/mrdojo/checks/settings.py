@@ -21,10 +21,15 @@ class CheckRequest:
     """One job to check."""
 
     challenge: Challenge
-    tests: Path  # the folder of the tests to run, which is a copy in a student's workspace
+    tests: Path  # the folder of the tests to run
     job: Path
     points: float
     live: bool = False  # whether to report each check as it ends
+    own_tests: tuple[Path, ...] = ()  # files in one folder, with tests that a student has added
+
+    @property
+    def test_paths(self) -> list[Path]:
+        return [self.tests, *self.own_tests]
 
 
 def settings_for(course: Course, confined: bool | None = None, secret: str = "") -> Settings:

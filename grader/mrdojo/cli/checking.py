@@ -1,8 +1,12 @@
 """`mrdojo check` and `mrdojo watch`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from mrdojo.workspace.folder import Workspace
 
 job_option = click.option(
     "--job", type=click.Path(path_type=Path), help="Use this file in place of the workspace's."
@@ -10,10 +14,17 @@ job_option = click.option(
 
 
 def trace_command(challenge: str, job: Path | None = None) -> str:
-    import shlex
+    from mrdojo import shell
 
-    other_job = f" --job {shlex.quote(str(job))}" if job else ""
-    return f"mrdojo trace {challenge} --failure 1{other_job}"
+    other_job = ["--job", job] if job else []
+    return shell.command("mrdojo", "trace", challenge, "--failure", 1, *other_job)
+
+
+def say_what_is_stale(workspace: "Workspace", challenge_ids: list[str]) -> None:
+    challenges = workspace.course.find(challenge_ids)
+    notes = [note for challenge in challenges for note in workspace.what_is_stale(challenge)]
+    for note in dict.fromkeys(notes):
+        click.echo(f"note: {note}", err=True)
 
 
 @click.command()
@@ -45,6 +56,7 @@ def check(ids: tuple[str, ...], job: Path | None, as_json: bool) -> None:
             )
     if as_json:
         click.echo(verdict.as_json(results))
+    say_what_is_stale(workspace, [result.challenge for result in results])
     if any(result.status in ("grader-error", "missing") for result in results):
         raise SystemExit(2)
     raise SystemExit(not all(result.full_marks for result in results))
@@ -71,6 +83,7 @@ def watch() -> None:
     try:
         for result in watched_results(workspace, started, checked):
             click.echo("\n" + verdict.as_text(result, trace_command(result.challenge), listed=True))
+            say_what_is_stale(workspace, [result.challenge])
             click.echo(what_next(workspace, result))
             click.echo("Watching for a save. Ctrl-C stops.")
     except KeyboardInterrupt:

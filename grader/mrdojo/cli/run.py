@@ -35,6 +35,7 @@ def run(
     from functools import partial
 
     from mrdojo.catalog import datasets
+    from mrdojo.engine.jobs.sources import refuse_to_replace_part_of
     from mrdojo.engine.results import explain
     from mrdojo.engine.runners.launch import Launch, run_here
     from mrdojo.escaping import printable
@@ -51,6 +52,7 @@ def run(
     with ExitStack() as stack:
         stream = sys.stdout.buffer
         if output:
+            refuse_to_replace_part_of(job, output)
             stream = stack.enter_context(open(stack.enter_context(replacing(output)), "wb"))
         with progress_bar() as progress:
             launch = Launch(job, list(args), datasets.resolve, output, progress)

@@ -44,9 +44,11 @@ def trace(
     from mrdojo.escaping import printable
     from mrdojo.explore.trace.choosing import Request
     from mrdojo.report.running import progress_bar
-    from mrdojo.saving import save
+    from mrdojo.saving import refuse_unless_a_page, save
     from mrdojo.workspace.folder import Workspace
 
+    if page:
+        refuse_unless_a_page(page)
     choices = {name: value for name, value in schedule.items() if value}
     with progress_bar() as progress:
         request = Request(target, list(args), choices, job, solution, failure, full, page, progress)

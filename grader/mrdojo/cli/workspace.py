@@ -19,20 +19,31 @@ def say_written(written: int, kept: int) -> None:
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
 @course_option
-def init(folder: Path, course_file: Path | None) -> None:
-    """Make a workspace with the tasks, starters and tests.
+@click.option("--all", "add_all", is_flag=True, help="Add challenges that are new in the kit.")
+def init(folder: Path, course_file: Path | None, add_all: bool) -> None:
+    """Make a workspace with the tasks, starters and tests, or update one.
 
-    Run it again to get back missing files. It overwrites nothing.
+    It keeps every file that you wrote or changed, and brings back those that are missing.
     """
-    import shlex
-
-    from mrdojo.catalog.course import course_here
+    from mrdojo import shell
+    from mrdojo.escaping import printable
+    from mrdojo.workspace.folder import Workspace
     from mrdojo.workspace.handouts import make_workspace
 
-    say_written(*make_workspace(folder, course_here(course_file)))
-    click.echo(
-        f"Read challenges/README.md there, then: cd {shlex.quote(str(folder))}; mrdojo watch"
-    )
+    changes = make_workspace(folder, course_file, add_all)
+    summary = f"Wrote {changes.written} files"
+    if changes.updated or changes.removed:
+        summary += f", updated {changes.updated}, removed {changes.removed}"
+    if changes.kept:
+        summary += f", and left {changes.kept} as they were"
+    click.echo(printable("\n".join([f"{summary}.", *changes.notes])))
+    workspace = Workspace(folder.resolve())
+    others = len(workspace.course.available) - len(workspace.chosen)
+    if others and not workspace.course.path:
+        add_them = shell.command("mrdojo", "init", folder, "--all")
+        click.echo(f"The kit has {others} more challenges. If you want them: {add_them}")
+    begin = shell.in_turn(shell.command("cd", folder), "mrdojo watch")
+    click.echo(f"Read challenges/README.md there, then: {begin}")
 
 
 @click.command("list")
@@ -81,13 +92,21 @@ def solution(name: str) -> None:
 @click.command()
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: submission.zip.")
 def submit(output: Path | None) -> None:
-    """Make the zip to hand in."""
+    """Make the zip to hand in.
+
+    Exits with 1 if a job names a file that could not go into the zip.
+    """
+    from mrdojo.escaping import printable
     from mrdojo.workspace.folder import Workspace
-    from mrdojo.workspace.handouts import make_submission
+    from mrdojo.workspace.submitting import make_submission
 
     workspace = Workspace.around(Path.cwd())
     archive = output or workspace.root / "submission.zip"
-    included = make_submission(workspace, archive)
-    click.echo(f"Wrote {archive} with {', '.join(challenge.id for challenge in included)}.")
-    if left_out := [c.id for c in workspace.course.chosen if c not in included]:
-        click.echo(f"Not begun, and so left out: {', '.join(left_out)}.")
+    submission = make_submission(workspace, archive)
+    click.echo(f"Wrote {archive} with {', '.join(c.id for c in submission.included)}.")
+    for note in submission.notes:
+        click.echo(printable(note))
+    for fault in submission.faults:
+        click.echo(f"warning: {printable(fault)}", err=True)
+    if submission.faults:
+        raise SystemExit(1)

@@ -14,12 +14,14 @@ if TYPE_CHECKING:
 
 def progress_table(workspace: Workspace) -> str:
     lines = [style(f"{'challenge':<18} correct  robust  scalable  {'score':>7}", bold=True)]
-    for challenge in workspace.course.chosen:
+    for challenge in workspace.chosen:
         progress = workspace.progress(challenge)
         correct, robust, scalable = map(mark, progress.levels.values() or ["skipped"] * 3)
         score = f"{progress.score:g}/{progress.max_score:g}" if progress.levels else ""
         is_stale = progress.levels and progress.job_digest != workspace.digest(challenge)
-        remark = printable(challenge.title) + " (changed since its last check)" * bool(is_stale)
+        remark = printable(challenge.title)
+        if is_stale:
+            remark += " (changed since its last check)"
         lines.append(
             f"{challenge.id:<18}    {correct}       {robust}        {scalable}      "
             f"{score:>7}  {remark}"

@@ -1,6 +1,7 @@
 """A student's folder of challenges: where its jobs are, and how far they have got."""
 
 import hashlib
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,17 +10,19 @@ from typing import TYPE_CHECKING, Self
 
 import msgspec
 
+from mrdojo import shell
 from mrdojo.catalog import challenges
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.catalog.course import Course, course_here, root_around
+from mrdojo.catalog.course import FILE_NAME, Course, course_here, root_around
 from mrdojo.errors import UserError
 from mrdojo.saving import save
+from mrdojo.workspace.record import STATE_FOLDER, digest_of, is_as_handed_out, read_record
+from mrdojo.workspace.updating import NEW_SUFFIX, pending_note
 
 if TYPE_CHECKING:
     from mrdojo.checks.results import ChallengeResult
     from mrdojo.checks.settings import CheckRequest, Settings
 
-STATE_FOLDER = ".mrdojo"
 FORMAT = 1
 
 
@@ -48,23 +51,70 @@ class Workspace:
     def course(self) -> Course:
         return course_here(None, self.root)
 
+    @cached_property
+    def chosen(self) -> list[Challenge]:
+        """The challenges to work on: those that the course names, or else those that are here."""
+        if self.course.file.challenges or not (self.root / "challenges").is_dir():
+            return self.course.chosen
+        return self.challenges_here(self.course) or self.course.chosen
+
+    def challenges_here(self, course: Course) -> list[Challenge]:
+        return [
+            challenge
+            for challenge in course.available
+            if self.folder_of(challenge).is_dir() or self.job_of(challenge).is_file()
+        ]
+
+    def folder_of(self, challenge: Challenge) -> Path:
+        return self.root / "challenges" / challenge.name
+
     def settings(self) -> "Settings":
         from mrdojo.checks.settings import settings_for
 
         return settings_for(self.course)
 
     def job_of(self, challenge: Challenge) -> Path:
-        usual = self.root / "challenges" / challenge.name / challenge.starter.name
+        usual = self.folder_of(challenge) / challenge.starter.name
         loose = self.root / challenge.starter.name
         return loose if loose.is_file() and not usual.is_file() else usual
 
     def request(self, challenge: Challenge, job: Path | None = None) -> "CheckRequest":
         from mrdojo.checks.settings import CheckRequest
 
-        copy = self.root / "challenges" / challenge.name
-        tests = copy if (copy / challenge.tests.name).is_file() else challenge.folder
         script = (job or self.job_of(challenge)).absolute()
-        return CheckRequest(challenge, tests, script, self.course.points_for(challenge))
+        points, own_tests = self.course.points_for(challenge), self._own_tests(challenge)
+        return CheckRequest(challenge, challenge.folder, script, points, own_tests=own_tests)
+
+    def _own_tests(self, challenge: Challenge) -> tuple[Path, ...]:
+        """The test files that the student has added or changed, to run beside the real ones."""
+        folder = self.folder_of(challenge)
+        if folder.resolve() == challenge.folder:
+            return ()
+        handed_out = read_record(self.root)
+        return tuple(
+            path
+            for path in sorted({*folder.glob("test_*.py"), *folder.glob("*_test.py")})
+            if not is_as_handed_out(self.root, path, handed_out)
+            and not _same_text(path, challenge.tests)
+        )
+
+    def what_is_stale(self, challenge: Challenge) -> list[str]:
+        """A note on each thing here that is older than what the challenge is graded with."""
+        folder = self.folder_of(challenge)
+        new_versions = [self.root / f"{FILE_NAME}{NEW_SUFFIX}", *folder.rglob(f"*{NEW_SUFFIX}")]
+        handed_out = read_record(self.root)
+        names = (path.with_suffix("").relative_to(self.root).as_posix() for path in new_versions)
+        notes = [
+            pending_note(name)
+            for name, path in zip(names, new_versions, strict=True)
+            if path.is_file() and name in handed_out
+        ]
+        for original in (challenge.readme, challenge.tests):
+            copy = folder / original.name
+            if is_as_handed_out(self.root, copy, handed_out) and not _same_text(copy, original):
+                update = shell.command("mrdojo", "init", os.path.relpath(self.root))
+                return [*notes, f"The kit has newer tasks and tests than this folder: {update}"]
+        return notes
 
     def requests(self, names: tuple[str, ...], job: Path | None) -> "list[CheckRequest]":
         """What `check` was asked for."""
@@ -75,7 +125,7 @@ class Workspace:
             if len(chosen) > 1:
                 raise UserError("--job checks one challenge; name only one")
             return [self.request(chosen[0] if chosen else self._named_like(job), job)]
-        chosen = chosen or [c for c in self.course.chosen if self.job_of(c).is_file()]
+        chosen = chosen or [c for c in self.chosen if self.job_of(c).is_file()]
         if not any(self.job_of(challenge).is_file() for challenge in chosen):
             what = self.job_of(chosen[0]) if chosen else self.root
             raise UserError(
@@ -129,7 +179,7 @@ class Workspace:
 
     def next_challenge(self) -> Challenge | None:
         """The first that does not have full marks yet."""
-        for challenge in self.course.chosen:
+        for challenge in self.chosen:
             progress = self.progress(challenge)
             if not 0 < progress.score == progress.max_score:
                 return challenge
@@ -137,3 +187,7 @@ class Workspace:
 
     def _progress_file(self, challenge: Challenge) -> Path:
         return self.root / STATE_FOLDER / f"{challenge.name}.json"
+
+
+def _same_text(one: Path, other: Path) -> bool:
+    return digest_of(one.read_bytes()) == digest_of(other.read_bytes())

@@ -1,6 +1,5 @@
-"""What goes out to a student, and what comes back: a new workspace, and the zip to hand in."""
+"""What goes out to a student: the files of a workspace."""
 
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,12 +7,14 @@ import msgspec
 
 from mrdojo.catalog import CONTENT, datasets
 from mrdojo.catalog.challenges import BUILT_IN, Challenge
-from mrdojo.catalog.course import FILE_NAME, Course, CourseFile
+from mrdojo.catalog.course import FILE_NAME, Course, course_here
 from mrdojo.catalog.example import read_example
 from mrdojo.engine.jobs.sources import job_files
-from mrdojo.errors import UserError
-from mrdojo.saving import create_missing, replacing
 from mrdojo.workspace.folder import Workspace
+from mrdojo.workspace.needs import files_in, needed_files
+from mrdojo.workspace.record import read_record
+from mrdojo.workspace.starters import inspect_starters
+from mrdojo.workspace.updating import Changes, Handout, update
 
 _README = """\
 # Your mrdojo workspace
@@ -30,12 +31,57 @@ job to finish. Run these anywhere inside this folder:
 | `mrdojo trace ID` | Shows your job at work, record by record. |
 | `mrdojo submit` | Makes the zip to hand in. |
 
-`data/` has the data sets as files, for `python JOB.py data/inaugural.txt`.
+`data/` has the data sets as files, for running a job without mrdojo. In a challenge's folder:
+`python JOB.py ../../data/inaugural.txt`.
+
+After you upgrade the kit, run `mrdojo init .` in this folder. It updates the tasks and tests, and
+keeps your work.
 """
 
 
-def make_workspace(root: Path, course: Course) -> tuple[int, int]:
-    """Write the files that are not there yet. Returns how many were written, and how many kept."""
+def make_workspace(root: Path, course_file: Path | None = None, add_all: bool = False) -> Changes:
+    """Make a workspace for the course in this file or in the current folder, or update one."""
+    root = root.resolve()
+    course = course_here(course_file)
+    is_given = course.path or any(not challenge.is_built_in for challenge in course.available)
+    if not is_given:
+        course = course_here(None, root)
+    chosen = _challenges_for(root, course, add_all)
+    # A challenge that lives in the workspace itself has no other copy to be updated from.
+    outside = [c for c in chosen if not c.folder.is_relative_to(root / "challenges")]
+    notes = inspect_starters(course, outside)
+
+    handout = Handout(_common_files())
+    handout.spared = {f"challenges/{c.name}" for c in chosen if c not in outside} | {FILE_NAME}
+    has_settings = course.path or (root / FILE_NAME).exists()
+    if has_settings and course.path != root / FILE_NAME:
+        handout.files[FILE_NAME] = course_file_for(course, chosen)
+        handout.deciding.add(FILE_NAME)
+    for challenge in outside:
+        notes += _add_challenge(handout, challenge)
+    changes = update(root, handout)
+    changes.notes += notes
+    return changes
+
+
+def _challenges_for(root: Path, course: Course, add_all: bool) -> list[Challenge]:
+    """What the course asks for. Without a course file, a workspace keeps to its own."""
+    if add_all and not course.file.challenges:
+        return course.available
+    had = Workspace(root).challenges_here(course)
+    if course.path or not had:
+        return course.chosen
+    recorded = read_record(root)
+    return [
+        challenge
+        for challenge in course.available
+        if challenge in had
+        or not challenge.is_built_in
+        or f"challenges/{challenge.name}/{challenge.starter.name}" in recorded
+    ]
+
+
+def _common_files() -> dict[str, bytes]:
     files = {
         "README.md": _README.encode(),
         "challenges/README.md": (BUILT_IN / "README.md").read_bytes(),
@@ -43,12 +89,26 @@ def make_workspace(root: Path, course: Course) -> tuple[int, int]:
     }
     for path in map(datasets.path_of, datasets.manifest()):
         files[f"data/{path.name}"] = path.read_bytes()
-    if course.file != CourseFile():
-        files[FILE_NAME] = course_file_for(course, course.chosen)
-    for challenge in course.chosen:
-        files |= {f"challenges/{challenge.name}/{n}": data for n, data in handout(challenge)}
-    written = create_missing(root, files)
-    return written, len(files) - written
+    return files
+
+
+def _add_challenge(handout: Handout, challenge: Challenge) -> list[str]:
+    """Returns a note for the author if any of a private challenge's files stay behind."""
+    files = dict(files_of(challenge))
+    folder = f"challenges/{challenge.name}"
+    handout.files |= {f"{folder}/{name}": content for name, content in files.items()}
+    if challenge.is_built_in:
+        return []
+    for_the_student = set(job_files(challenge.starter, leave_out=["model.py"]))
+    for_the_student.update(name for name, _ in inputs_named_in_task(challenge))
+    handout.deciding |= {f"{folder}/{name}" for name in files.keys() - for_the_student}
+    left_out = [name for name in files_in(challenge) if name not in files]
+    if not left_out:
+        return []
+    return [
+        f"Not handed out, since nothing in {challenge.id} names them: {', '.join(left_out)}. "
+        "If students need one, list it under `hand_out` in challenge.toml."
+    ]
 
 
 def course_file_for(course: Course, chosen: list[Challenge]) -> bytes:
@@ -60,13 +120,13 @@ def course_file_for(course: Course, chosen: list[Challenge]) -> bytes:
     return msgspec.toml.encode(file)
 
 
-def handout(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
+def files_of(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
     """The files of a challenge that a student gets."""
-    paths = [challenge.readme, challenge.starter, challenge.tests]
-    if challenge.folder.parent != BUILT_IN:
+    names = [challenge.readme.name, challenge.starter.name, challenge.tests.name]
+    if not challenge.is_built_in:
         # The kit does not know this challenge, so the workspace needs all that checks it.
-        paths = [path for path in challenge.folder.iterdir() if path.is_file()]
-    yield from ((path.name, path.read_bytes()) for path in paths)
+        names = needed_files(challenge)
+    yield from ((name, (challenge.folder / name).read_bytes()) for name in names)
     yield from inputs_named_in_task(challenge)
 
 
@@ -75,27 +135,3 @@ def inputs_named_in_task(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
     named = {name: text for name, text in real.files.items() if f"`{name}`" in task}
     for name, text in (read_example(challenge.readme).files | named).items():
         yield name, text.encode()
-
-
-def make_submission(workspace: Workspace, archive: Path) -> list[Challenge]:
-    """Zip each job that has been begun, with the files that it names."""
-    if archive.suffix.lower() != ".zip":
-        raise UserError(f"{archive}: the submission's name must end in .zip")
-    begun = [c for c in workspace.course.chosen if _is_begun(workspace.job_of(c), c)]
-    if not begun:
-        raise UserError(
-            f"{workspace.root}: nothing to submit; no job here differs from its starter"
-        )
-    with replacing(archive) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as zipped:
-        for challenge in begun:
-            for name, content in job_files(workspace.job_of(challenge)).items():
-                zipped.writestr(f"challenges/{challenge.name}/{name}", content)
-    return begun
-
-
-def _is_begun(job: Path, challenge: Challenge) -> bool:
-    if not job.is_file():
-        return False
-    if job == challenge.starter:  # Edited in place, so there is no original to compare with.
-        return b'NotImplementedError("not written yet")' not in job.read_bytes()
-    return job.read_bytes().split() != challenge.starter.read_bytes().split()

@@ -27,7 +27,8 @@ def watched_results(
         rust_timeout=QUIET_MILLISECONDS * 10,
         yield_on_timeout=True,
     )
-    with CheckerPool(workspace.settings(), (request.tests for request in requests), 1) as checkers:
+    tests = [path for request in requests for path in request.test_paths]
+    with CheckerPool(workspace.settings(), tests, 1) as checkers:
         # Watching has to begin before the first check, or a save during it would be missed.
         due = _affected(requests, next(saves))
         unfinished = workspace.next_challenge()

@@ -77,7 +77,8 @@ def check_all(requests: list[CheckRequest], settings: Settings) -> Iterator[Chal
     """The results in the order of the requests, each as soon as its turn comes."""
     finished: dict[CheckRequest, ChallengeResult] = {}
     turn = 0
-    with CheckerPool(settings, (request.tests for request in requests), len(requests)) as checkers:
+    tests = [path for request in requests for path in request.test_paths]
+    with CheckerPool(settings, tests, len(requests)) as checkers:
         for request, result in checkers.check(requests):
             finished[request] = result
             while turn < len(requests) and requests[turn] in finished:

@@ -78,6 +78,9 @@ class _Loop:
         from mrdojo.checks.plugin import MARKINGS
 
         items = [item for item in session.items if item.path.parent == request.tests]
+        for path in request.own_tests:
+            if path.parent in self.broken:
+                return grader_error(request, self.broken[path.parent])
         if request.tests in self.broken or not items:
             return grader_error(
                 request, self.broken.get(request.tests, f"{request.tests}: has no tests")
@@ -87,7 +90,8 @@ class _Loop:
             return ChallengeResult(request.challenge.id, 0, request.points, "missing", notes=notes)
         markings = session.config.stash[MARKINGS]
         marking = Marking(self.context, request.challenge, request.job, request.points)
-        markings[request.tests] = marking
+        items = _with_own_tests(items, session, request)
+        markings.update({item.path.parent: marking for item in items})
         try:
             for item, following in zip(items, [*items[1:], None], strict=True):
                 known = len(marking.checks)
@@ -98,6 +102,18 @@ class _Loop:
         finally:
             markings.clear()
             self.context.workers.reset()
+
+
+def _with_own_tests(
+    items: "list[pytest.Item]", session: "pytest.Session", request: CheckRequest
+) -> "list[pytest.Item]":
+    """The challenge's tests, and after those of each level the ones that a student has added."""
+    from mrdojo.checks.plugin import LEVELS, level_of
+
+    real = {(item.path.name, item.name) for item in items}
+    own = [item for item in session.items if item.path in request.own_tests]
+    added = [item for item in own if (item.path.name, item.name) not in real]
+    return sorted([*items, *added], key=lambda item: LEVELS.index(level_of(item)))
 
 
 def grader_error(request: CheckRequest, cause: str) -> ChallengeResult:

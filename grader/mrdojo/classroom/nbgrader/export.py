@@ -13,7 +13,8 @@ from mrdojo.checks.results import LEVEL_SHARES
 from mrdojo.classroom.nbgrader import KIT_FOLDER
 from mrdojo.errors import UserError
 from mrdojo.saving import create_missing
-from mrdojo.workspace.handouts import course_file_for, handout, inputs_named_in_task
+from mrdojo.workspace.handouts import course_file_for, files_of, inputs_named_in_task
+from mrdojo.workspace.starters import inspect_starters
 
 _MAIN_GUARD = re.compile(r"\n+if __name__ == .__main__.:\s+(\w+)\.run\(\)\s*\Z")
 _CONFIG = '''\
@@ -50,6 +51,7 @@ def export_course(folder: Path, course: Course, challenges: list[Challenge]) -> 
     config = folder / "nbgrader_config.py"
     if config.exists() and b"MarkWithMrdojo" not in config.read_bytes():
         raise UserError(f"{config}: belongs to another course; export into a new folder")
+    inspect_starters(course, challenges)
     files = {config.name: _CONFIG.encode(), FILE_NAME: course_file_for(course, challenges)}
     for challenge in challenges:
         if not challenge.solution.is_file():
@@ -59,9 +61,9 @@ def export_course(folder: Path, course: Course, challenges: list[Challenge]) -> 
         files[f"{source}/{challenge.name}.ipynb"] = nbformat.writes(notebook).encode()
         files |= {f"{source}/{name}": data for name, data in inputs_named_in_task(challenge)}
         files[f"{source}/{KIT_FOLDER}/{FILE_NAME}"] = course_file_for(course, [challenge])
-        if challenge.folder.parent != BUILT_IN:
+        if not challenge.is_built_in:
             files[f"solutions/{challenge.solution.name}"] = challenge.solution.read_bytes()
-            for name, data in handout(challenge):
+            for name, data in files_of(challenge):
                 files[f"challenges/{challenge.name}/{name}"] = data
                 files[f"{source}/{KIT_FOLDER}/challenges/{challenge.name}/{name}"] = data
     written = create_missing(folder, files)

@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -45,6 +46,40 @@ def job_files(script: Path, leave_out: Collection[str] = ()) -> dict[str, bytes]
                 if files := _files_named(folder, mention, is_import):
                     (imported if is_import else named).append(files)
     return found
+
+
+def named_but_left_out(script: Path, found: dict[str, bytes]) -> list[str]:
+    """The files and folders that the job's code names, but that `job_files` did not take whole."""
+    code = [text for name, text in found.items() if name == script.name or name.endswith(".py")]
+    names = {name for text in code for name, is_import in _mentions(text) if not is_import}
+    left_out = []
+    for name in sorted(names):
+        path = script.parent / name
+        files = [path] if os.path.isfile(path) else []
+        # Strings such as ".." and "/" are seldom meant as folders to send along.
+        if os.path.isdir(path) and name.strip("./") and not os.path.isabs(name):
+            files += islice(_files_under(path), MAX_FILES + 1)
+        taken = {script.parent / each for each in found}
+        if not taken.issuperset(files):
+            left_out.append(name)
+    return left_out
+
+
+def refuse_to_replace_part_of(script: Path, output: Path) -> None:
+    """Output must not take the place of a file that the job imports or names."""
+    if not output.is_file():
+        return
+    # Any code may be imported, in ways that reading the job does not show.
+    is_part = output.resolve().suffix.lower() == ".py"
+    if script.is_file() and not is_part:
+        names = [name for name, _ in _mentions(script.read_bytes())]
+        with suppress(JobTooLarge):
+            found = job_files(script)
+            names += [*found, *named_but_left_out(script, found)]
+        paths = [folder / name for name in names for folder in (script.parent, Path())]
+        is_part = any(os.path.isfile(path) and output.samefile(path) for path in paths)
+    if is_part:
+        raise UserError(f"{output}: the job may read this file, so the output cannot replace it")
 
 
 def _fits(paths: list[Path], found: dict[str, bytes]) -> bool:
