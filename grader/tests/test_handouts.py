@@ -3,11 +3,13 @@
 import json
 import zipfile
 from contextlib import chdir
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
-from mrdojo.catalog import course as course_module
+from mrdojo.catalog.challenges import Manifest
+from mrdojo.catalog.course import read_course
 from mrdojo.classroom.scaffolding import scaffold
 from mrdojo.cli import main
 from mrdojo.engine.jobs import sources
@@ -142,7 +144,7 @@ def test_a_stale_copy_of_the_tests_is_not_run_and_check_says_how_to_update(dojo)
     assert finished.exit_code == 1 and "mrdojo init .." in finished.stderr
 
 
-def test_challenges_that_the_kit_adds_later_must_be_asked_for(tmp_path, monkeypatch):
+def test_challenges_that_the_kit_adds_later_must_be_asked_for(tmp_path):
     mrdojo("init", "dojo", cwd=tmp_path)
     dojo, later = tmp_path / "dojo", "challenges/tf_idf/"
     for path in (dojo / later).iterdir():
@@ -153,10 +155,16 @@ def test_challenges_that_the_kit_adds_later_must_be_asked_for(tmp_path, monkeypa
     assert "tf-idf" not in mrdojo("list", cwd=dojo).stdout
     mrdojo("init", "dojo", "--all", cwd=tmp_path)
     assert "tf-idf" in listed(dojo)
-    monkeypatch.setattr(course_module, "STANDARD_CHALLENGES", ["word-count"])
-    write(tmp_path / "course.toml", "[late]\npercent = 10")
-    mrdojo("init", "for-a-course", cwd=tmp_path)
-    assert listed(tmp_path / "for-a-course") == ["word-count"]
+
+
+def test_a_course_file_that_names_no_challenges_gets_the_first_nine_and_its_own(course):
+    write(course / "course.toml", "[late]\npercent = 10")
+    mrdojo("init", "../dojo", cwd=course)
+    assert len(listed(course.parent / "dojo")) == 9 + 1
+    read = read_course(course / "course.toml")
+    later = replace(read.available[0], manifest=Manifest("Added later", 99, ["a hint"]))
+    read.available.append(later)
+    assert later not in read.chosen
 
 
 def test_submit_takes_every_begun_job_and_names_those_that_it_cannot(course, dojo):

@@ -35,6 +35,9 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     hints: Annotated[list[Text], msgspec.Meta(min_length=1)]
     points: Points = 10
     demo: bool = False  # whether `mrdojo demo` shows it
+    # Whether a course file that names no challenges gets this built-in one. Later ones are not
+    # standard, so that upgrading the kit does not add to a course.
+    standard: bool = False
     hand_out: list[Text] = []  # files that students need, though nothing else names them
     diagnoses: dict[str, Diagnosis] = {}
 

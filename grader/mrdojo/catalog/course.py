@@ -15,19 +15,6 @@ from mrdojo.errors import UserError
 FILE_NAME = "course.toml"
 FORMAT = 1
 
-# What a course file gets if it names no challenges. Later additions to the kit must be asked for.
-STANDARD_CHALLENGES = (
-    "word-count",
-    "inverted-index",
-    "tf-histograms",
-    "stopword-join",
-    "ngram-counts",
-    "anagram-groups",
-    "phrase-search",
-    "reduce-side-join",
-    "tf-idf",
-)
-
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
@@ -69,7 +56,7 @@ class Course:
             return self.find(self.file.challenges)
         if not self.path:
             return self.available
-        return [c for c in self.available if c.id in STANDARD_CHALLENGES or not c.is_built_in]
+        return [c for c in self.available if c.manifest.standard or not c.is_built_in]
 
     def find(self, names: list[str] | tuple[str, ...]) -> list[Challenge]:
         found = (challenges.find(name, self.available) for name in names)

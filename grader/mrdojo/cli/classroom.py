@@ -62,6 +62,7 @@ def grade(
 @challenge_option
 def sample_class(out: Path, students: int, names: tuple[str, ...]) -> None:
     """Make up a Canvas download and gradebook to try `grade` on."""
+    from mrdojo import shell
     from mrdojo.catalog.course import Course
     from mrdojo.classroom.sample import write_sample_class
 
@@ -69,7 +70,10 @@ def sample_class(out: Path, students: int, names: tuple[str, ...]) -> None:
     challenges = course.find(names) or [c for c in course.available if c.manifest.demo]
     write_sample_class(out, students, challenges)
     download, sheet = out / "submissions.zip", out / "gradebook.csv"
-    click.echo(f"Now try: mrdojo grade {download} --sheet {sheet} --out {out / 'results'}")
+    grade_it = shell.command(
+        "mrdojo", "grade", download, "--sheet", sheet, "--out", out / "results"
+    )
+    click.echo(f"Now try: {grade_it}")
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""What a job imports. It travels to the workers, so it needs only mrjob."""
+"""What a job imports. It travels to the workers, so it needs only mrjob and chardet."""
 
 from typing import TYPE_CHECKING, Any
 

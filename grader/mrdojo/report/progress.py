@@ -1,5 +1,6 @@
 """A workspace's progress as terminal text."""
 
+import os
 from typing import TYPE_CHECKING
 
 from click import style
@@ -38,4 +39,4 @@ def what_next(workspace: Workspace, result: "ChallengeResult | None" = None) -> 
     task = workspace.job_of(challenge).with_name("README.md")
     if not task.is_file():
         return "To begin, make a workspace: mrdojo init dojo"
-    return f"Next: {challenge.id}. Read {printable(str(task.relative_to(workspace.root)))}"
+    return f"Next: {challenge.id}. Read {printable(os.path.relpath(task))}"
