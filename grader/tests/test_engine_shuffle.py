@@ -12,22 +12,29 @@ from mrjob.protocol import StandardJSONProtocol
 from mrdojo.engine import splitting
 from mrdojo.engine.messages import KeyRules, Piece, Split
 from mrdojo.engine.shuffle import blocks, codec, grouping
+from mrdojo.engine.task.reading import GroupReader
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
-scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
+scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text()
 values = st.recursive(
     scalars,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner)
+    ),
     max_leaves=5,
 )
 keys = st.sampled_from(["", "a", "a b", "é", "\t", '"', 7, None, ["a", 1]])
 PROTOCOL = StandardJSONProtocol()
 
 
+def json_output(pairs):
+    return codec.Output(pairs, PROTOCOL.write)
+
+
 @quick
 @given(st.lists(st.tuples(values, values), max_size=5))
 def test_bulk_json_is_the_protocols(pairs):
-    lines = list(chain(*codec.encoded(pairs, PROTOCOL.write)))
+    lines = list(chain(*json_output(pairs).lines()))
     assert [line.encode() for line in lines] == [PROTOCOL.write(*pair) for pair in pairs]
     read = [PROTOCOL.read(line.encode()) for line in lines]
     assert repr(list(codec.decoded(lines, PROTOCOL.read))) == repr(read)
@@ -48,13 +55,14 @@ def test_each_key_reaches_one_reducer_whole_and_in_order(tasks, layout, limits, 
         patch.object(codec, "CHUNK_BYTES", 20),
         patch.object(blocks, "MERGE_BYTES", merge_bytes),
     ):
-        for groups in chain(*(layout(rules).spills(task, PROTOCOL.write) for task in tasks)):
+        for groups in chain(*(layout(rules).spills(json_output(task)) for task in tasks)):
             shares = blocks.partitioned(blocks.sorted_batch(groups, rules), reducers, rules)
             for number, share in enumerate(shares):
                 sent += blocks.to_blocks(share, number, block_bytes, Piece)
         for number in range(reducers):
-            merge = blocks.Merge([block for block in sent if block.partition == number], rules)
-            groups = layout(rules).key_groups(merge, PROTOCOL.read)
+            share = [block for block in sent if block.partition == number]
+            batches = blocks.merge(share, rules, lambda _: None)
+            groups = GroupReader(batches, layout(rules)).decoded(PROTOCOL.read)
             own = [(json.dumps(key), json.dumps(list(found))) for key, found in groups]
             assert own == sorted(own)
             received += own
@@ -76,15 +84,15 @@ def test_a_merge_keeps_ties_in_their_order_of_arrival(tasks, limits):
     for spill in chain(*(layout.line_spills([lines]) for lines in tasks)):
         sent += blocks.to_blocks(blocks.sorted_batch(spill, rules), 0, block_bytes, Piece)
     with patch.object(blocks, "MERGE_BYTES", merge_bytes):
-        merge = blocks.Merge(sent, rules)
-        lines = [line for batch in merge for part in batch.parts() for line in layout.lines(part)]
+        batches = blocks.merge(sent, rules, lambda _: None)
+        lines = [line for batch in batches for line in layout.lines(batch)]
     assert lines == sorted(chain(*tasks), key=lambda line: line[0])
 
 
 def test_a_full_buffer_spills():
     with patch.object(grouping, "SPILL_BYTES", 100_000):
         for pairs in ([("key", "x" * 1000)] * 1000, [(str(n), 1) for n in range(5000)]):
-            assert len(list(grouping.JsonGrouping(KeyRules()).spills(pairs, PROTOCOL.write))) >= 10
+            assert len(list(grouping.JsonGrouping(KeyRules()).spills(json_output(pairs)))) >= 10
 
 
 @quick
@@ -94,7 +102,7 @@ def test_splits_hold_whole_lines(tmp_path_factory, parts, count):
     path = tmp_path_factory.getbasetemp() / "to-split"
     path.write_bytes(data)
     for piece in (Piece(data), splitting.as_stored(path)):
-        with patch.object(splitting, "_WINDOW", 3):
+        with patch("mrdojo.job.files.CHUNK_BYTES", 3):
             splits = splitting.cut(Split(piece, "name", docno=100), count)
         assert len(splits) <= count
         pieces = [split.piece.read() for split in splits]

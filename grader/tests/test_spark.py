@@ -152,8 +152,9 @@ def test_pinned_reducers_key_fields_and_fresh_tasks(spark, tmp_path):
     def reducer(self, key, numbers):
         yield key, list(numbers)
     """
-    _, lines = spark.agreed(write_job(tmp_path, body), write(tmp_path / "in", "2\n10\n1\n9\n"))
-    assert sorted(values(lines), key=str) == [1] * 5 + [[10, 9, 2, 1]]
+    run, lines = spark.agreed(write_job(tmp_path, body), write(tmp_path / "in", "2\n10\n1\n9\n"))
+    assert len(run.steps[0].reduces) == 5
+    assert sorted(values(lines), key=str) == [1, [10, 9, 2, 1]]
 
 
 def test_mapper_raw_gets_each_file_as_stored(spark, tmp_path):

@@ -1,1 +1,1 @@
-"""Runs a job: one task function, and the executors that call it."""
+"""Runs a job. A runner hands out tasks, and each task calls the job and feeds the shuffle."""

@@ -1,4 +1,4 @@
-"""What an executor and a worker say to each other: plain data, checked on arrival.
+"""What a runner and a worker say to each other: plain data, checked on arrival.
 
 Encoded records are held as `str` with one character for each byte (Latin-1), because Python sorts,
 joins and parses those faster than `bytes`.
@@ -71,22 +71,25 @@ class Step:
     jobconf: dict[str, str]
     returning: list[Stage]  # the stages whose function is not a generator
 
+    def reducers(self, unless_pinned: int) -> int:
+        return (self.pinned_reducers or unless_pinned) if self.has_reducer else 0
+
 
 @dataclass
 class Plan:
     """A job's description of itself. The three dicts map a name in the task's folder to a path."""
 
     script: str  # the file that a task runs; not the one that was named, if that is a driver
-    driver_fault: str  # why the job's output is not what its driver would give
     steps: list[Step]
     wants_docnos: bool
-    has_main: bool
     inputs: list[str]
     task_args: list[str]
     files: dict[str, str]
     archives: dict[str, str]
     py_files: dict[str, str]
     env: dict[str, str]
+    has_main: bool = True
+    driver_fault: str = ""  # why the job's output is not what its driver would give
 
 
 @dataclass

@@ -8,7 +8,7 @@ from mrdojo.job.files import line_chunks
 
 
 def chunks_of(piece: Piece, name: str) -> Iterator[bytes]:
-    """A piece's bytes in blocks of whole lines."""
+    """A piece's bytes in chunks of whole lines."""
     with open(piece.path, "rb") if piece.path else io.BytesIO(piece.data) as stream:
         stream.seek(piece.start)
         yield from line_chunks(stream, name, piece.size)

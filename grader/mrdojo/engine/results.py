@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from mrdojo.engine.messages import Failure, Outcome, Piece, Split, Step
+from mrdojo.engine.messages import Failure, Outcome, Piece, Split, Step, Task
 
 
 @dataclass
@@ -12,6 +12,11 @@ class StepRun:
     splits: list[Split] = field(default_factory=list)
     maps: list[Outcome] = field(default_factory=list)
     reduces: list[Outcome] = field(default_factory=list)
+    given: list[Task] = field(default_factory=list)  # what each of `tasks` was asked to do
+
+    @property
+    def failure(self) -> Failure | None:
+        return next((task.failure for task in self.tasks if task.failure), None)
 
     @property
     def tasks(self) -> list[Outcome]:

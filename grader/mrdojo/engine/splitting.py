@@ -1,23 +1,19 @@
 """Cuts input into splits of whole lines."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from mrdojo.engine.messages import Piece, Split
-from mrdojo.engine.pieces import Spool
+from mrdojo.engine.pieces import Spool, chunks_of
 from mrdojo.engine.schedule import EACH_LINE
 from mrdojo.job.files import UNPACKERS, file_chunks, line_starts
 
-_LINE_END = re.compile(rb"\n|\r(?=[^\n])")
-_WINDOW = 1 << 16
 
-
-def end_to_end(files: Iterable[tuple[str, Piece]]) -> list[Split]:
+def end_to_end(files: Iterable[tuple[str, Piece]], first_docno: int = 0) -> list[Split]:
     """One split for each file, numbered as if the files were joined."""
-    splits, docno = [], 0
+    splits, docno = [], first_docno
     for name, piece in files:
         splits.append(Split(piece, name, docno=docno))
         docno += piece.size
@@ -25,8 +21,8 @@ def end_to_end(files: Iterable[tuple[str, Piece]]) -> list[Split]:
 
 
 def seekable(path: Path, spool: Spool) -> Piece:
-    """A file's bytes. A packed file or a pipe is copied out, since its size must be known."""
-    if path.suffix.lower() in UNPACKERS or not path.is_file():
+    """A file's bytes. A packed file is unpacked first, since its size must be known."""
+    if path.suffix.lower() in UNPACKERS:
         return spool.store_all(file_chunks(path))
     return as_stored(path)
 
@@ -42,7 +38,8 @@ def cut(split: Split, count: int) -> list[Split]:
     if count == 1 or not piece.size:
         return [split]
     if piece.path:
-        bounds = sorted({0, *_bounds_on_disk(piece, count), piece.size})
+        middles = (piece.size * part // count for part in range(1, count))
+        bounds = sorted({0, piece.size, *(_end_of_line(split, middle) for middle in middles)})
     else:
         bounds = list(line_starts(piece.data, 0))
         if count != EACH_LINE:
@@ -51,18 +48,9 @@ def cut(split: Split, count: int) -> list[Split]:
     return [_part(split, start, end) for start, end in pairwise(bounds)]
 
 
-def _bounds_on_disk(piece: Piece, count: int) -> Iterator[int]:
-    position = 0
-    for part in range(1, count):
-        position = max(position, piece.size * part // count)
-        while position < piece.size:
-            length = min(_WINDOW + 1, piece.size - position)
-            window = replace(piece, start=piece.start + position, length=length).read()
-            if line_end := _LINE_END.search(window):
-                position += line_end.end()
-                yield position
-                break
-            position += _WINDOW
+def _end_of_line(split: Split, position: int) -> int:
+    chunk = next(chunks_of(_part(split, position, split.piece.size).piece, split.name))
+    return position + len(chunk.splitlines(keepends=True)[0])
 
 
 def _part(split: Split, start: int, end: int) -> Split:

@@ -12,7 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mrdojo.engine.jobs.loading import Loader, Refusal
+from mrdojo.engine.jobs.interface import Refusal
+from mrdojo.engine.jobs.loading import Loader
 
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _NEVER_A_TASK = (

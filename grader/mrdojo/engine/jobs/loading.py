@@ -12,18 +12,11 @@ from typing import Any
 
 from mrjob.job import MRJob
 
-from mrdojo.engine.messages import FailureKind, Program
+from mrdojo.engine.jobs.interface import Refusal
+from mrdojo.engine.messages import Program
 
 _TASK_STARTERS = ("run", "execute", "run_mapper", "run_combiner", "run_reducer")
 _DRIVERS = ("run_job", "make_runner")
-
-
-class Refusal(Exception):
-    """A failure that needs no traceback."""
-
-    def __init__(self, kind: FailureKind, message: str) -> None:
-        super().__init__(message)
-        self.kind = kind
 
 
 class Launched(BaseException):
@@ -38,13 +31,9 @@ class Launched(BaseException):
 class Loader:
     """Makes jobs that share no module or class with each other."""
 
-    # Filled only by the probe that asks whether a job would pass if its tasks did share them.
-    _shared: dict[str, type] = {}
-
-    def __init__(self, program: Program, shared_state: bool = False) -> None:
+    def __init__(self, program: Program) -> None:
         self.program = program
         self.script = os.path.abspath(program.script)
-        self.shared_state = shared_state
         self.launched: Launched | None = None  # by the latest run of the script
         self.folders = tuple({os.path.dirname(self.script) + os.sep, os.getcwd() + os.sep})
         self._modules_before = set(sys.modules)
@@ -61,11 +50,7 @@ class Loader:
         outer_modules, outer_argv = self._remove_own_modules(), sys.argv
         sys.argv = [self.program.script, *args]
         try:
-            job_class = self._shared.get(self.program.script) if self.shared_state else None
-            job_class = job_class or self._run_script()
-            if self.shared_state:
-                self._shared[self.program.script] = job_class
-            yield _instantiate(job_class, args)
+            yield _instantiate(self._run_script(), args)
         finally:
             self._remove_own_modules()
             sys.modules.update(outer_modules)

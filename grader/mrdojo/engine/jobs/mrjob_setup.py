@@ -1,78 +1,81 @@
 """Adjusts mrjob, once in each worker process, for many short tasks with repeatable results."""
 
 import argparse
-from collections.abc import Callable
-from functools import cache
+import re
+import sys
+from functools import cache, partial
 from typing import Any, NoReturn
 
 import mrjob.job
 from mrjob import protocol
+from mrjob.job import MRJob
 
-from mrdojo.engine.jobs.loading import Refusal
+from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.job.uploads import allow_hashes_in_paths
 
-_STOCK_OPTIONS = ("_add_basic_args", "_add_job_args", "_add_runner_args", "_add_step_args")
+_declare_options, _pass_through = MRJob.configure_args, MRJob.pass_arg_through
 
 
 class _Parser(argparse.ArgumentParser):
     """mrjob declares over a hundred options, which would be most of the cost of a small task.
 
-    So they are declared once and shared, and parsing starts from their defaults.
+    So a task's parser has only the job's own options, and one shared parser reads the others.
     """
 
-    stock: set[argparse.Action] = set()
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.stock_defaults: dict[str, Any] = {}
+    def __init__(self, **settings: Any) -> None:
+        # Without a width, argparse asks the terminal for one at every add_argument.
+        super().__init__(formatter_class=partial(argparse.HelpFormatter, width=100), **settings)
+        # The shared parser would take a job's own -count for mrjob's -c.
+        line = " ".join(sys.argv)
+        self.is_for_a_task = " --step-num=" in line and not re.search(" -[a-zA-Z]", line)
 
     def error(self, message: str) -> NoReturn:
         raise Refusal("usage", message)
 
-    def _get_formatter(self) -> argparse.HelpFormatter:
-        # argparse would ask the terminal for its size at every add_argument.
-        return argparse.HelpFormatter(self.prog, width=100)
-
     def parse_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
-        if namespace is not None or self._defaults:
+        if not self.is_for_a_task:
             return super().parse_intermixed_args(args, namespace)
-        actions, namespace = self._actions, argparse.Namespace()
-        self._actions = [action for action in actions if action not in self.stock]
-        vars(namespace).update(self.stock_defaults)
-        try:
-            return super().parse_intermixed_args(args, namespace)
-        finally:
-            self._actions = actions
+        known, own_args = _mrjobs_options(tuple(args))
+        options = argparse.Namespace()
+        vars(options).update(known)
+        parse = super().parse_intermixed_args if own_args else super().parse_args
+        return parse(own_args, options)
 
 
-def _declared_once(declare: Callable[..., None]) -> Callable[..., None]:
-    @cache
-    def declared(**options: Any) -> tuple[_Parser, dict[str, Any]]:
-        parser = _Parser(add_help=False)
-        declare(parser, **options)
-        _Parser.stock.update(parser._actions)
-        return parser, vars(parser.parse_args([]))
+@cache
+def _mrjobs_options(args: tuple[str, ...]) -> tuple[dict[str, Any], list[str]]:
+    known, own_args = _shared_parser().parse_known_args(args)
+    return vars(known), own_args
 
-    def add(parser: _Parser, **options: Any) -> None:
-        stock, defaults = declared(**options)
-        parser._actions.extend(stock._actions)
-        parser._optionals._group_actions.extend(stock._actions)
-        parser._option_string_actions.update(stock._option_string_actions)
-        parser.stock_defaults |= defaults
 
-    return add
+@cache
+def _shared_parser() -> argparse.ArgumentParser:
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    for group in ("basic", "job", "runner"):
+        getattr(mrjob.job, f"_add_{group}_args")(parser)
+    mrjob.job._add_step_args(parser, include_deprecated=True)
+    return parser
+
+
+def _configure_args(job: Any) -> None:
+    if job.arg_parser.is_for_a_task:
+        job.arg_parser.add_argument("args", nargs="*")
+    else:
+        _declare_options(job)
+
+
+def _pass_arg_through(job: Any, option: str) -> None:
+    if not job.arg_parser.is_for_a_task:
+        _pass_through(job, option)
 
 
 @cache
 def adjust_mrjob() -> None:
-    allow_hashes_in_paths()
     # mrjob picks whichever JSON library is installed, and they disagree on text and on errors.
     protocol.JSONProtocol = protocol.StandardJSONProtocol
     protocol.JSONValueProtocol = protocol.StandardJSONValueProtocol
-    mrjob.job.MRJob.INTERNAL_PROTOCOL = mrjob.job.MRJob.OUTPUT_PROTOCOL = protocol.JSONProtocol
-
-    vars(argparse)["_"] = str  # Each lookup of a translation searches the disk.
+    MRJob.INTERNAL_PROTOCOL = MRJob.OUTPUT_PROTOCOL = protocol.JSONProtocol
+    allow_hashes_in_paths()
     mrjob.job.ArgumentParser = _Parser
-    for name in _STOCK_OPTIONS:
-        setattr(mrjob.job, name, _declared_once(getattr(mrjob.job, name)))
-    mrjob.job.MRJob([])
+    MRJob.configure_args, MRJob.pass_arg_through = _configure_args, _pass_arg_through
+    _shared_parser()

@@ -8,14 +8,14 @@ from mrjob.compat import jobconf_from_dict
 from mrjob.conf import combine_jobconfs
 from mrjob.job import MRJob
 from mrjob.runner import _SORT_VALUES_JOBCONF
-from mrjob.setup import WorkingDirManager, parse_legacy_hash_path
+from mrjob.setup import WorkingDirManager
 from mrjob.step import MRStep
 
-from mrdojo.engine.jobs import drivers
-from mrdojo.engine.jobs.loading import Loader, Refusal
+from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.engine.messages import KeyRules, Plan, Stage, Step
 from mrdojo.engine.shuffle import codec, keyfields
 from mrdojo.job.linejob import LineJob
+from mrdojo.job.uploads import parse_upload
 
 STAGES: tuple[Stage, ...] = ("mapper", "combiner", "reducer")
 _TEXT_FORMATS = (
@@ -24,55 +24,36 @@ _TEXT_FORMATS = (
 )
 
 
-def make_plan(loader: Loader) -> Plan:
-    plan = _describe(loader)
-    if plan.has_main:
-        plan.has_main = drivers.starts_as_a_task(loader, plan.script)
-    return plan
+def plan_of(job: Any, script: str) -> Plan:
+    settings = job._non_option_kwargs() | job._job_kwargs()
+    _refuse_what_is_not_modelled(job, settings)
+    steps = [_step(job, number, step, settings) for number, step in enumerate(job.steps())]
+    if not steps:
+        raise Refusal("no-job", "The job has no mapper, combiner, reducer or steps().")
+    args, uploads = settings["extra_args"], settings["upload_files"] + settings["upload_dirs"]
+    files = [parse_upload("file", path, must_name="uploads") for path in uploads]
+    files += [arg for arg in args if isinstance(arg, dict)]
+    archives = [parse_upload("archive", path) for path in settings["upload_archives"]]
+    py_files = [parse_upload("file", path) for path in job.options.py_files or ()]
+    names = WorkingDirManager()
+    names.add("file", script)
+    for upload in files + archives + py_files:
+        names.add(**upload)
 
+    def by_name(chosen: list[dict[str, Any]]) -> dict[str, str]:
+        return {names.name(**upload): _from_here(upload["path"]) for upload in chosen}
 
-def _describe(loader: Loader) -> Plan:
-    with loader.job() as job:
-        launched = loader.launched
-        script = job.mr_job_script() if launched and launched.drives else loader.script
-        settings = job._non_option_kwargs() | job._job_kwargs()
-        _refuse_what_is_not_modelled(job, settings)
-        steps = [_step(job, number, step, settings) for number, step in enumerate(job.steps())]
-        if not steps:
-            raise Refusal("no-job", "The job has no mapper, combiner, reducer or steps().")
-        names = WorkingDirManager()
-        names.add("file", script)
-        file_args = [arg for arg in settings["extra_args"] if isinstance(arg, dict)]
-        uploads = settings["upload_files"] + settings["upload_dirs"]
-        files = [parse_legacy_hash_path("file", _with_name(path)) for path in uploads] + file_args
-        archives = [parse_legacy_hash_path("archive", path) for path in settings["upload_archives"]]
-        py_files = [parse_legacy_hash_path("file", path) for path in job.options.py_files or ()]
-        for upload in files + archives + py_files:
-            names.add(**upload)
-
-        def by_name(chosen: list[dict[str, Any]]) -> dict[str, str]:
-            return {names.name(**upload): _from_here(upload["path"]) for upload in chosen}
-
-        return Plan(
-            script=_from_here(script),
-            driver_fault=drivers.fault(loader, job),
-            steps=steps,
-            wants_docnos=isinstance(job, LineJob),
-            has_main=launched is not None,
-            inputs=job.options.args,
-            task_args=[
-                names.name(**arg) if isinstance(arg, dict) else arg
-                for arg in settings["extra_args"]
-            ],
-            files=by_name(files),
-            archives=by_name(archives),
-            py_files=by_name(py_files),
-            env=job.options.cmdenv or {},
-        )
-
-
-def _with_name(path: str) -> str:
-    return path if "#" in path else f"{path}#{os.path.basename(os.path.normpath(path))}"
+    return Plan(
+        script=_from_here(script),
+        steps=steps,
+        wants_docnos=isinstance(job, LineJob),
+        inputs=job.options.args,
+        task_args=[names.name(**arg) if isinstance(arg, dict) else arg for arg in args],
+        files=by_name(files),
+        archives=by_name(archives),
+        py_files=by_name(py_files),
+        env=job.options.cmdenv or {},
+    )
 
 
 def _from_here(path: str) -> str:

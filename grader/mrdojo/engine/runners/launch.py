@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,11 +13,14 @@ from mrdojo.engine import splitting
 from mrdojo.engine.messages import Plan, Program, Request, Split
 from mrdojo.engine.pieces import Spool, chunks_of
 from mrdojo.engine.results import Run
-from mrdojo.engine.runners.local import ParallelRunner, Progress
+from mrdojo.engine.runners.local import Progress, Runner
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
-from mrdojo.job.files import input_files, line_chunks
+from mrdojo.job.files import input_files
+
+# An input's name, and a file that holds it. A URI has no such file.
+Input = tuple[str, Path | None]
 
 
 def cores() -> int:
@@ -66,13 +70,12 @@ class Launch:
         """What each task runs. Side files are copied, so that no task can harm the originals."""
         copies = {}
         for number, (name, path) in enumerate((plan.files | plan.archives | plan.py_files).items()):
-            copy = folder / f"side-{number}-{Path(path).name}"
+            copies[name] = str(folder / f"side-{number}-{Path(path).name}")
             if os.path.isdir(path):
-                shutil.copytree(path, copy)
-            else:
-                with open(path, "rb") as original, open(copy, "wb") as duplicate:
-                    shutil.copyfileobj(original, duplicate)
-            copies[name] = str(copy)
+                shutil.copytree(path, copies[name])
+            else:  # Not by copyfile, which refuses a pipe.
+                with open(path, "rb") as original:
+                    _copied(original, folder).rename(copies[name])
         return Program(
             script=os.path.abspath(plan.script),
             args=plan.task_args,
@@ -82,23 +85,49 @@ class Launch:
             env=plan.env,
         )
 
-    def inputs(self, plan: Plan, folder: Path) -> list[Split]:
+    def input_files(self, plan: Plan, folder: Path, uris: bool = False) -> list[Input]:
+        """Each input file. A pipe can be read only once, so it is copied into the folder."""
         if not plan.inputs and sys.stdin.isatty():
             raise UserError("no input: name a file, a folder or a data set such as `inaugural`")
-        spool, files = Spool(str(folder / "input")), []
+        found: list[Input] = []
         for name in plan.inputs or ["-"]:
             if name == "-":
-                files.append(("-", spool.store_all(line_chunks(sys.stdin.buffer, "-"))))  # type: ignore[arg-type]
-                continue
-            for path in input_files([name]):
-                self.refuse_to_overwrite(path)
-                _require_text(str(path))
-                whole = plan.steps[0].reads_whole_files
-                piece = splitting.as_stored(path) if whole else splitting.seekable(path, spool)
-                files.append((str(path.absolute()), piece))
-        if not files:
+                found.append((name, _copied(sys.stdin.buffer, folder)))
+            elif uris and "://" in name:
+                found.append((name, None))
+            else:
+                found += [self._input_file(path, folder) for path in input_files([name])]
+        if not found:
             raise UserError(f"{', '.join(plan.inputs)}: holds no input files")
-        return splitting.end_to_end(files)
+        return found
+
+    def _input_file(self, path: Path, folder: Path) -> Input:
+        self.refuse_to_overwrite(path)
+        _require_text(str(path))
+        if path.is_file():
+            return str(path.absolute()), path
+        with open(path, "rb") as pipe:
+            return str(path.absolute()), _copied(pipe, folder, path.suffix)
+
+    def inputs(self, plan: Plan, folder: Path) -> list[Split]:
+        """One split for each input file."""
+        spool, whole = Spool(str(folder / "unpacked")), plan.steps[0].reads_whole_files
+        return splitting.end_to_end(
+            (name, splitting.as_stored(path) if whole else splitting.seekable(path, spool))
+            for name, path in self.input_files(plan, folder)
+            if path
+        )
+
+    def runner(self, workers: WorkerPool, plan: Plan) -> Runner:
+        """A runner for input of any size, on all cores."""
+        runner = Runner(workers, self.program(plan, workers.root), plan, Schedule(isolated=True))
+        return replace(runner, cores=cores(), on_disk=True, progress=self.progress)
+
+
+def _copied(stream: BinaryIO, folder: Path, suffix: str = "") -> Path:
+    with tempfile.NamedTemporaryFile(dir=folder, suffix=suffix, delete=False) as copy:
+        shutil.copyfileobj(stream, copy)
+    return Path(copy.name)
 
 
 def _require_text(name: str) -> None:
@@ -115,16 +144,8 @@ def run_here(launch: Launch, output: BinaryIO) -> Run:
         plan = planned.start_up.plan
         if not plan:
             return planned
-        executor = ParallelRunner(
-            workers,
-            launch.program(plan, workers.root),
-            plan,
-            Schedule(isolated=True),
-            cores=cores(),
-            folder=workers.root,
-            progress=launch.progress,
-        )
-        run = replace(executor.run(launch.inputs(plan, workers.root)), start_up=planned.start_up)
+        runner = replace(launch.runner(workers, plan), sized_by_input=True)
+        run = replace(runner.run(launch.inputs(plan, workers.root)), start_up=planned.start_up)
         for piece in run.output:
             output.writelines(chunks_of(piece, "the output"))
         return run

@@ -1,8 +1,9 @@
-"""The executor for this machine: each step is map tasks, a shuffle, and reduce tasks."""
+"""The runner for this machine: each step is map tasks, a shuffle, and reduce tasks."""
 
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mrdojo.engine import splitting
@@ -15,30 +16,19 @@ from mrdojo.engine.messages import (
     Program,
     Request,
     Split,
-    Step,
     Task,
 )
 from mrdojo.engine.results import Run, StepRun
+from mrdojo.engine.runners import sizing
 from mrdojo.engine.sandbox.pool import Allowance, WorkerPool
-from mrdojo.engine.schedule import EACH_LINE, Schedule
-
-MIN_SPLIT_BYTES = 128 << 10
-MAX_SPLIT_BYTES = 32 << 20
-# A reducer holds up to one block from every map task.
-MERGE_HEADS_BYTES = 8 << 20
-# A later step's input has many more lines than the first's, so EACH_LINE stops here.
-MAX_LATER_SPLITS = 5
+from mrdojo.engine.schedule import Schedule
 
 Progress = Callable[[str, float], None]
 
 
-def block_bytes_for(map_tasks: int) -> int:
-    return min(max(MERGE_HEADS_BYTES // max(map_tasks, 1), 4 << 10), 128 << 10)
-
-
 @dataclass
 class Runner:
-    """Runs a job under a schedule, one task at a time, with its data in memory."""
+    """By default it follows the schedule, one task at a time, with the data in memory."""
 
     workers: WorkerPool
     program: Program
@@ -47,71 +37,98 @@ class Runner:
     probes: Probes = Probes()
     allowance: Allowance | None = None
     print_limit: int | None = None
-    result: Run = field(default_factory=Run)
+    cores: int = 1
+    on_disk: bool = False
+    sized_by_input: bool = False  # The schedule's numbers of splits and reducers are not used.
+    progress: Progress = lambda phase, share: None
 
     def run(self, inputs: list[Split]) -> Run:
+        run = Run()
         for number, step in enumerate(self.plan.steps):
-            step_run = self._run_step(number, step, inputs)
-            if self.result.failure:
+            run.steps.append(step_run := StepRun(step))
+            self._run_step(step_run, number, inputs)
+            run.failure = step_run.failure
+            if run.failure:
                 break
             inputs = splitting.end_to_end(
                 (f"step-{number + 1}/part-{part:05}", task.output)
                 for part, task in enumerate(step_run.last_tasks)
             )
-        self.result.cpu_seconds = self.allowance.cpu_used if self.allowance else 0
-        return self.result
+        return run
 
-    def _run_step(self, number: int, step: Step, inputs: list[Split]) -> StepRun:
-        splits = inputs if step.reads_whole_files else self._splits(number, inputs)
-        reducers = (step.pinned_reducers or self._reducers(inputs)) if step.has_reducer else 0
-        block_bytes = block_bytes_for(len(splits))
-        step_run = StepRun(step, splits)
-        self.result.steps.append(step_run)
+    def _run_step(self, step_run: StepRun, number: int, inputs: list[Split]) -> None:
+        step = step_run.step
+        splits, reducers = self._divide(number, inputs)
+        step_run.splits = inputs if step.reads_whole_files else splits
+        task = Task(number, step, 0, step.reducers(reducers), self.schedule, probes=self.probes)
+        task.block_bytes = sizing.block_bytes_for(len(splits))
 
-        def task(index: int, split: Split | None, blocks: list[Block]) -> Task:
-            path = self._output_path(f"{number}-{'map' if split else 'reduce'}-{index}")
-            return Task(
-                number, step, index, reducers, self.schedule, split, blocks, path, block_bytes,
-                self.probes,
-            )  # fmt: skip
+        # Map: one task for each split.
+        tasks = [replace(task, number=n, split=split) for n, split in enumerate(step_run.splits)]
+        step_run.maps = self._run_tasks("map", tasks, step_run)
+        if step_run.failure or not step.has_reducer:
+            return
 
-        step_run.maps = self._run_tasks([task(i, split, []) for i, split in enumerate(splits)])
-        if reducers and not self.result.failure:
-            if self.probes.fresh_reducers:
-                self.workers.reset()
-            shares: list[list[Block]] = [[] for _ in range(reducers)]
-            for block in (block for outcome in step_run.maps for block in outcome.blocks):
+        # Shuffle: each reducer gets its blocks from every map task.
+        shares: list[list[Block]] = [[] for _ in range(task.reducers)]
+        for outcome in step_run.maps:
+            for block in outcome.blocks:
                 shares[block.partition].append(block)
-            step_run.reduces = self._run_tasks([task(i, None, s) for i, s in enumerate(shares)])
-        return step_run
 
-    def _splits(self, step_number: int, inputs: list[Split]) -> list[Split]:
-        count = self.schedule.splits
-        if step_number:
+        # Reduce: one task for each share.
+        if self.probes.fresh_reducers:
+            self.workers.reset()
+        tasks = [replace(task, number=n, blocks=share) for n, share in enumerate(shares)]
+        step_run.reduces = self._run_tasks("reduce", tasks, step_run)
+
+    def _divide(self, step_number: int, inputs: list[Split]) -> tuple[list[Split], int]:
+        """A step's splits, and its number of reducers unless the job has pinned that."""
+        counts, reducers = [self.schedule.splits] * len(inputs), self.schedule.reducers
+        if self.sized_by_input:
+            sizes = [file.piece.size for file in inputs]
+            counts = sizing.splits_by_size(sizes, self.cores)
+            reducers = sizing.busy_cores(sizes, self.cores)
+        elif step_number:
             # Empty part files do get map tasks; one of them is enough to show what follows.
             empty = [part for part in inputs if not part.piece.size]
             inputs = [part for part in inputs if part.piece.size] + empty[:1]
-            if count == EACH_LINE or count > MAX_LATER_SPLITS:
-                count = MAX_LATER_SPLITS
-            if count > 1:
-                count = max(2, count // max(len(inputs), 1))
-        return [split for whole in inputs for split in splitting.cut(whole, count)]
+            counts = [sizing.later_splits(self.schedule.splits, len(inputs))] * len(inputs)
+        splits = [split for cuts in map(splitting.cut, inputs, counts) for split in cuts]
+        return splits, reducers
 
-    def _reducers(self, inputs: list[Split]) -> int:
-        return self.schedule.reducers
+    def _run_tasks(self, kind: str, tasks: list[Task], step_run: StepRun) -> list[Outcome]:
+        """The outcomes, up to the first failure: first in the input, so on every run the same."""
+        step_run.given += tasks
+        folder = tempfile.mkdtemp(dir=self.workers.root) if self.on_disk else None
+        outcomes: list[Outcome] = []
+        shares_done = [0.0] * len(tasks)
 
-    def _output_path(self, name: str) -> str:
-        return ""
+        def run(task: Task) -> Outcome:
+            def report(share: float) -> None:
+                shares_done[task.number] = share
+                phase = f"step {task.step_number + 1} of {len(self.plan.steps)}: {kind}"
+                self.progress(phase, sum(shares_done) / len(tasks))
 
-    def _run_tasks(self, tasks: list[Task]) -> list[Outcome]:
-        outcomes = []
-        for task in tasks:
-            outcomes.append(self._run_task(task))
-            if self.result.failure:
-                break
+            task.output_path = str(Path(folder, str(task.number))) if folder else ""
+            report(0)
+            outcome = self.run_task(task, report)
+            report(1)
+            return outcome
+
+        threads = ThreadPoolExecutor(self.cores)
+        try:
+            for outcome in threads.map(run, tasks) if self.cores > 1 else map(run, tasks):
+                outcomes.append(outcome)
+                if outcome.failure:
+                    break
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+            if self.cores > 1:
+                self.workers.abort()
+            threads.shutdown()
         return outcomes
 
-    def _run_task(self, task: Task, progress: Callable[[float], None] = lambda _: None) -> Outcome:
+    def run_task(self, task: Task, progress: Callable[[float], None] = lambda _: None) -> Outcome:
         # Reducers start on the other seed, so that even one mapper and one reducer differ.
         turn = task.number + task.step_number + (task.split is None)
         outcome = self.workers.call(
@@ -121,10 +138,9 @@ class Runner:
             allowance=self.allowance,
             progress=progress,
         )
-        if not _is_well_formed(outcome, task):
-            outcome = Outcome(failure=Failure("exit", "The job interfered with its worker."))
-        self.result.failure = self.result.failure or outcome.failure
-        return outcome
+        if _is_well_formed(outcome, task):
+            return outcome
+        return Outcome(failure=Failure("exit", "The job interfered with its worker."))
 
 
 def _is_well_formed(outcome: Outcome, task: Task) -> bool:
@@ -133,66 +149,3 @@ def _is_well_formed(outcome: Outcome, task: Task) -> bool:
     return all(
         piece.path == task.output_path if piece.path else not piece.start for piece in pieces
     ) and all(0 <= block.partition < task.reducers for block in outcome.blocks)
-
-
-@dataclass
-class ParallelRunner(Runner):
-    """Runs a job on several cores, with its data on disk and splits sized to suit."""
-
-    cores: int = 1
-    folder: Path = Path()
-    progress: Progress = lambda phase, share: None
-
-    def _tasks_for(self, size: int) -> int:
-        rounds = -(-size // (self.cores * MAX_SPLIT_BYTES))
-        return max(1, min(rounds * self.cores, size // MIN_SPLIT_BYTES))
-
-    def _splits(self, step_number: int, inputs: list[Split]) -> list[Split]:
-        total = max(1, sum(whole.piece.size for whole in inputs))
-        count = self._tasks_for(total)
-        return [
-            split
-            for whole in inputs
-            for split in splitting.cut(whole, max(1, round(count * whole.piece.size / total)))
-        ]
-
-    def _reducers(self, inputs: list[Split]) -> int:
-        return min(self.cores, self._tasks_for(sum(whole.piece.size for whole in inputs)))
-
-    def _output_path(self, name: str) -> str:
-        return str(self.folder / name)
-
-    def _run_tasks(self, tasks: list[Task]) -> list[Outcome]:
-        if not tasks:
-            return []
-        kind = "map" if tasks[0].split else "reduce"
-        phase = f"step {tasks[0].step_number + 1} of {len(self.plan.steps)}: {kind}"
-        running: dict[int, float] = {}
-        finished: list[Task] = []
-
-        def run(task: Task) -> Outcome:
-            def report(share: float) -> None:
-                running[task.number] = share
-                self.progress(phase, (len(finished) + sum(list(running.values()))) / len(tasks))
-
-            if self.result.failure:
-                return Outcome()
-            report(0)
-            outcome = self._run_task(task, report)
-            finished.append(task)
-            report(0)
-            del running[task.number]
-            if outcome.failure:
-                self.workers.abort(after=task.number)
-            return outcome
-
-        with ThreadPoolExecutor(self.cores) as threads:
-            try:
-                outcomes = list(threads.map(run, tasks))
-            except BaseException:
-                self.result.failure = Failure("exit", "The run was interrupted.")
-                self.workers.abort()
-                raise
-        # The first in the input, not the first in time, so that the same fault shows on every run.
-        self.result.failure = next((done.failure for done in outcomes if done.failure), None)
-        return outcomes

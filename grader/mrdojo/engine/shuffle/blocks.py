@@ -6,40 +6,43 @@ line can separate payloads.
 
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, compress, pairwise
+from itertools import compress, pairwise, repeat
 from operator import mul, ne
-from typing import Any
+from typing import Self
 from zlib import crc32
 
 from mrdojo.engine.messages import Block, KeyRules, Piece, Step
 from mrdojo.engine.shuffle import keyfields
 
 MERGE_BYTES = 2 << 20
+# Records are handled in slices of this many, which stay in the processor's cache.
+SLICE = 256
 
 
 @dataclass
 class Batch:
-    """Keys with their payloads. With `stream`, one key whose payloads are read when needed."""
+    """Keys, each with its payload."""
 
     keys: list[str]
     payloads: list[str]
-    stream: Iterator[str] | None = None
 
-    def parts(self) -> Iterable["Batch"]:
-        """The same records, in batches that are in memory."""
-        return (Batch(self.keys, [payload]) for payload in self.stream) if self.stream else [self]
+    def __iadd__(self, more: "Batch") -> Self:
+        self.keys += more.keys
+        self.payloads += more.payloads
+        return self
 
+    def part(self, start: int, end: int | None = None) -> "Batch":
+        return Batch(self.keys[start:end], self.payloads[start:end])
 
-def _ranks(keys: list[str], rules: KeyRules) -> list[Any]:
-    sort_key = keyfields.sort_key(rules)
-    return list(map(sort_key, keys)) if sort_key else keys
+    def slices(self, keys: int = SLICE) -> Iterator["Batch"]:
+        return (self.part(start, start + keys) for start in range(0, len(self.keys), keys))
 
 
 def sorted_batch(batch: Batch, rules: KeyRules) -> Batch:
     """Keys that tie stay in their order of arrival."""
-    order = sorted(range(len(batch.keys)), key=_ranks(batch.keys, rules).__getitem__)
+    order = sorted(range(len(batch.keys)), key=keyfields.ranks(batch.keys, rules).__getitem__)
     return Batch([batch.keys[i] for i in order], [batch.payloads[i] for i in order])
 
 
@@ -47,12 +50,13 @@ def merged(batches: list[Batch], rules: KeyRules) -> Batch:
     """Sorted batches as one, in which keys that tie are joined under the first of them."""
     if len(batches) == 1 and not rules.comparator_options:
         return batches[0]
-    keys = list(chain.from_iterable(batch.keys for batch in batches))
-    payloads = list(chain.from_iterable(batch.payloads for batch in batches))
-    whole = sorted_batch(Batch(keys, payloads), rules)
-    ranks = _ranks(whole.keys, rules)
+    whole = Batch([], [])
+    for batch in batches:
+        whole += batch
+    whole = sorted_batch(whole, rules)
+    ranks = keyfields.ranks(whole.keys, rules)
     is_first = [True, *map(ne, ranks[1:], ranks)]
-    starts = [*compress(range(len(keys)), is_first), len(keys)]
+    starts = [*compress(range(len(ranks)), is_first), len(ranks)]
     joined = ["\n".join(whole.payloads[start:end]) for start, end in pairwise(starts)]
     return Batch(list(compress(whole.keys, is_first)), joined)
 
@@ -77,10 +81,9 @@ def to_blocks(
 ) -> Iterator[Block]:
     size = sum(map(len, batch.keys)) + sum(map(len, batch.payloads))
     per_block = max(1, len(batch.keys) * block_bytes // max(size, 1))
-    for start in range(0, len(batch.keys), per_block):
-        keys = batch.keys[start : start + per_block]
-        text = "\n".join([*keys, "\n\n".join(batch.payloads[start : start + per_block])])
-        yield Block(store(text.encode("latin-1")), partition, keys[0], len(keys))
+    for part in batch.slices(per_block):
+        text = "\n".join([*part.keys, "\n\n".join(part.payloads)])
+        yield Block(store(text.encode("latin-1")), partition, part.keys[0], len(part.keys))
 
 
 def from_block(block: Block) -> Batch:
@@ -94,12 +97,14 @@ def from_block(block: Block) -> Batch:
 
 def measured(step: Step, batch: Batch) -> tuple[int, int]:
     """How many records a batch holds, and their size as the protocol wrote them."""
-    counts = [payload.count("\n") + 1 for payload in batch.payloads]
-    size = sum(map(len, batch.payloads)) + len(counts)
+    newlines = list(map(str.count, batch.payloads, repeat("\n")))
+    records = sum(newlines) + len(newlines)
+    size = sum(map(len, batch.payloads)) + len(newlines)
     # A JSON value lacks its key and tab. Any other is the whole line behind a mark.
-    if step.json_shuffle:
-        return sum(counts), size + sum(map(mul, counts, map(len, batch.keys))) + sum(counts)
-    return sum(counts), size - sum(counts)
+    if not step.json_shuffle:
+        return records, size - records
+    key_sizes = list(map(len, batch.keys))
+    return records, size + records + sum(key_sizes) + sum(map(mul, newlines, key_sizes))
 
 
 def group_size(step: Step, key: str, payload: str) -> int:
@@ -108,58 +113,31 @@ def group_size(step: Step, key: str, payload: str) -> int:
     return len(payload) + 1 + records * (len(key) + 1 if step.json_shuffle else -1)
 
 
-class Merge:
-    """One reducer's blocks as batches in key order. A key's values keep the blocks' order."""
-
-    def __init__(self, blocks: list[Block], rules: KeyRules) -> None:
-        self.blocks, self.rules = blocks, rules
-        self.rank = keyfields.sort_key(rules) or str
-        self.first_ranks = [self.rank(block.first_key) for block in blocks]
-        self.waiting = deque(sorted(range(len(blocks)), key=self.first_ranks.__getitem__))
-        self.loaded: dict[int, Batch] = {}
-
-    @property
-    def progress(self) -> float:
-        return 1 - len(self.waiting) / max(len(self.blocks), 1)
-
-    def __iter__(self) -> Iterator[Batch]:
-        while self.waiting or self.loaded:
-            room = MERGE_BYTES
-            while self.waiting and room > 0:
-                number = self.waiting.popleft()
-                self.loaded[number] = from_block(self.blocks[number])
-                room -= self.blocks[number].piece.size
-            yield self._complete_keys()
-            if self.waiting:
-                # The next key may be in any number of unread blocks, so it is streamed.
-                key = self.blocks[self.waiting[0]].first_key
-                stream = self._payloads_of(self.rank(key))
-                yield Batch([key], [], stream)
-                deque(stream, maxlen=0)
-
-    def _complete_keys(self) -> Batch:
-        """Take the loaded keys that come before every unread block."""
-        parts = []
-        for number, batch in sorted(self.loaded.items()):
+def merge(
+    blocks: list[Block], rules: KeyRules, progress: Callable[[float], None]
+) -> Iterator[Batch]:
+    """One reducer's blocks as sorted batches. A key may go on from one batch into the next."""
+    rank = keyfields.sort_key(rules) or str
+    # Records sort by their key's rank, and then by the number of their block.
+    waiting = deque(sorted((rank(block.first_key), n) for n, block in enumerate(blocks)))
+    loaded: dict[int, Batch] = {}
+    while waiting:
+        room = MERGE_BYTES
+        while waiting and room > 0:
+            _, number = waiting.popleft()
+            loaded[number] = from_block(blocks[number])
+            room -= blocks[number].piece.size
+        ready = []  # the loaded records that come before every unread one
+        for number in sorted(loaded):
+            batch = loaded.pop(number)
             count = len(batch.keys)
-            if self.waiting:
-                count = bisect_left(batch.keys, self.first_ranks[self.waiting[0]], key=self.rank)
-            parts.append(self._take(number, count))
-        return merged(parts, self.rules)
-
-    def _payloads_of(self, rank: Any) -> Iterator[str]:
-        holders = list(self.loaded)
-        while self.waiting and self.first_ranks[self.waiting[0]] == rank:
-            holders.append(self.waiting.popleft())
-        for number in sorted(holders):
-            if number not in self.loaded:
-                self.loaded[number] = from_block(self.blocks[number])
-            if count := bisect_right(self.loaded[number].keys, rank, key=self.rank):
-                yield "\n".join(self._take(number, count).payloads)
-
-    def _take(self, number: int, count: int) -> Batch:
-        batch = self.loaded.pop(number)
-        if count >= len(batch.keys):
-            return batch
-        self.loaded[number] = Batch(batch.keys[count:], batch.payloads[count:])
-        return Batch(batch.keys[:count], batch.payloads[:count])
+            if waiting:
+                next_rank, next_number = waiting[0]
+                bisect = bisect_right if number < next_number else bisect_left
+                count = bisect(batch.keys, next_rank, key=rank)
+            ready.append(batch.part(0, count))
+            if count < len(batch.keys):
+                loaded[number] = batch.part(count)
+        yield merged(ready, rules)
+        if waiting:
+            progress(1 - len(waiting) / len(blocks))

@@ -3,26 +3,23 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
-from operator import itemgetter
+from itertools import islice
+from operator import lt
 from typing import Any
 
 from mrdojo.engine.messages import KeyRules, Step
 from mrdojo.engine.shuffle import codec, keyfields
-from mrdojo.engine.shuffle.blocks import Batch
-from mrdojo.engine.shuffle.codec import Pair, Reader, Writer
+from mrdojo.engine.shuffle.blocks import SLICE, Batch
+from mrdojo.engine.shuffle.codec import Output, Reader, quick_json
 
 SPILL_BYTES = 96 << 20
 # What Python spends on a key or a value, beyond its text.
 KEY_OVERHEAD, VALUE_OVERHEAD = 200, 60
-# Batches are decoded in slices, which stay in the processor's cache.
-DECODE_KEYS = 512
 
-KeyGroups = Iterator[tuple[Any, Iterator[Any]]]
+KeyValues = tuple[Any, list[Any]]  # a decoded key with some of its values
 Chunks = Iterable[list[str]]  # of lines
 
 _SMALL_NUMBERS = [str(number) for number in range(1024)]
-_NOTHING = object()
 
 
 class LineGrouping:
@@ -31,21 +28,19 @@ class LineGrouping:
     def __init__(self, rules: KeyRules) -> None:
         self.rules = rules
 
-    def spills(self, pairs: Iterable[Pair], write: Writer) -> Iterator[Batch]:
+    def spills(self, output: Output) -> Iterator[Batch]:
         """A mapper's records by key, a memory's worth at a time. They are not sorted yet."""
-        return self.line_spills(codec.encoded(pairs, write))
+        return self.line_spills(output.lines())
 
     def line_spills(self, chunks: Chunks) -> Iterator[Batch]:
         groups: dict[str, list[str]] = defaultdict(list)
-        singles = Batch([], [])
-        size = 0
+        singles, size = Batch([], []), 0
         for lines in chunks:
-            for key, value in self._filed(lines, self.rules.separator, self.rules.key_fields):
-                if self.rules.comparator_options:
-                    # Different keys may tie, and then each record keeps its place among them.
-                    singles.keys.append(key)
-                    singles.payloads.append(value)
-                else:
+            filed = self._filed(lines, self.rules.separator, self.rules.key_fields)
+            if self.rules.comparator_options:
+                singles += filed  # Different keys may tie, so each record must keep its place.
+            else:
+                for key, value in zip(filed.keys, filed.payloads, strict=True):
                     groups[key].append(value)
             size += sum(map(len, lines)) + VALUE_OVERHEAD * len(lines)
             if size + KEY_OVERHEAD * (len(groups) + len(singles.keys)) > SPILL_BYTES:
@@ -59,42 +54,39 @@ class LineGrouping:
         A merge takes a record that is out of order straight after the one before it. So such a
         record is filed under that one's key, and the batch itself stays sorted.
         """
-        rules = self.rules
-        rank = keyfields.sort_key(rules) or str
-        keys: list[str] = []
-        groups: list[list[str]] = []
+        rules, filed = self.rules, Batch([], [])
         for lines in chunks:
-            for key, value in self._filed(lines, rules.output_separator, rules.output_key_fields):
-                if keys and key == keys[-1]:
-                    groups[-1].append(value)
-                elif keys and rank(key) < rank(keys[-1]):
-                    groups[-1].append(self._with_own_key(key, value))
-                else:
-                    keys.append(key)
-                    groups.append([value])
-        return Batch(keys, list(map("\n".join, groups)))
+            filed += self._filed(lines, rules.output_separator, rules.output_key_fields)
+        ranks = keyfields.ranks(filed.keys, rules)
+        if all(map(lt, ranks, ranks[1:])):
+            return filed
+        groups: dict[str, list[str]] = defaultdict(list)
+        highest = 0
+        for index, (key, value) in enumerate(zip(filed.keys, filed.payloads, strict=True)):
+            if ranks[index] > ranks[highest]:
+                highest = index
+            home = filed.keys[highest]
+            groups[home].append(value if key == home else self._with_own_key(key, value))
+        return _emptied(groups)
 
     def lines(self, batch: Batch) -> list[str]:
         return "\n".join(batch.payloads)[1:].split("\n=") if batch.payloads else []
 
-    def key_groups(self, batches: Iterable[Batch], read: Reader) -> KeyGroups:
-        """Each key with a generator of its values. As in mrjob, equal neighbours make a group."""
-        parts = chain.from_iterable(batch.parts() for batch in batches)
-        pairs = chain.from_iterable(codec.decoded(self.lines(part), read) for part in parts)
-        for key, same_key in groupby(pairs, itemgetter(0)):
-            yield key, (value for _, value in same_key)
+    def runs(self, batch: Batch, read: Reader) -> Iterable[KeyValues]:
+        return ((key, [value]) for key, value in codec.decoded(self.lines(batch), read))
 
-    def _filed(self, lines: list[str], separator: str, key_fields: int) -> list[tuple[str, str]]:
+    def _filed(self, lines: list[str], separator: str, key_fields: int) -> Batch:
         """Each line's key, and the line as a reducer will read it."""
-        between = self.rules.reducer_separator
-        if key_fields == 1 and separator == between:
-            return [(line.partition(separator)[0], "=" + line) for line in lines]
-        filed = []
-        for line in lines:
-            fields = line.split(separator, key_fields)
-            key = separator.join(fields[:key_fields])
-            filed.append((key, "=" + between.join([key, *fields[key_fields:]])))
-        return filed
+        if key_fields == 1:
+            keys = [line.partition(separator)[0] for line in lines]
+        else:
+            keys = [separator.join(line.split(separator)[:key_fields]) for line in lines]
+        if separator != self.rules.reducer_separator:
+            lines = [
+                key + line[len(key) :].replace(separator, self.rules.reducer_separator, 1)
+                for key, line in zip(keys, lines, strict=True)
+            ]
+        return Batch(keys, ["=" + line for line in lines])
 
     def _with_own_key(self, key: str, value: str) -> str:
         return value
@@ -106,34 +98,38 @@ class JsonGrouping(LineGrouping):
     JSON text has no tab, so a value with a tab is a whole line, filed under a key not its own.
     """
 
-    def spills(self, pairs: Iterable[Pair], write: Writer) -> Iterator[Batch]:
-        # The engine's hottest loop: hence the local names, and the sums left to each chunk's end.
-        quote, chunks, join, small = codec.quote, codec.json_chunks, "".join, _SMALL_NUMBERS
-        pairs = iter(pairs)
-        groups: dict[str, list[str]] = defaultdict(list)
-        room, chunk = SPILL_BYTES, 256
+    def spills(self, output: Output) -> Iterator[Batch]:
+        # The engine's hottest loop. So a key that is a string is encoded only once, in `_spill`,
+        # and sizes are added up only after each slice of records.
+        pairs = iter(output.pairs)
+        by_string: dict[str, list[str]] = defaultdict(list)
+        by_json: dict[str, list[str]] = defaultdict(list)
+        room = SPILL_BYTES
         while True:
-            key: Any = _NOTHING
-            keys_before = len(groups)
-            for key, value in islice(pairs, chunk):
+            text, keys_before = None, len(by_string) + len(by_json)
+            for key, value in islice(pairs, SLICE):
                 try:
-                    text = quote(key) if type(key) is str else join(chunks(key, 0))
+                    if type(key) is str:
+                        text, values = key, by_string[key]
+                    else:
+                        text = quick_json(key)
+                        values = by_string[json.loads(text)] if text[0] == '"' else by_json[text]
                     if type(value) is int and 0 <= value < 1024:
-                        groups[text].append(small[value])
+                        values.append(_SMALL_NUMBERS[value])
                         continue
-                    value_text = str(value) if type(value) is int else join(chunks(value, 0))
+                    values.append(quick_json(value))
                 except Exception as error:
-                    raise codec.json_refusal(key, value, error)  # noqa: B904
-                groups[text].append(value_text)
-                room -= len(value_text) + VALUE_OVERHEAD
+                    raise output.refusal(key, value, error)  # noqa: B904
+                room -= len(values[-1]) + VALUE_OVERHEAD
                 if room < 0:
                     break
-            if key is _NOTHING:
-                yield _emptied(groups)
+            if text is None:
+                yield _spill(by_string, by_json)
                 return
-            room -= 8 * chunk + (len(groups) - keys_before) * (len(text) + KEY_OVERHEAD)
+            new_keys = len(by_string) + len(by_json) - keys_before
+            room -= 8 * SLICE + new_keys * (len(text) + KEY_OVERHEAD)
             if room < 0:
-                yield _emptied(groups)
+                yield _spill(by_string, by_json)
                 room = SPILL_BYTES
 
     def lines(self, batch: Batch) -> list[str]:
@@ -143,32 +139,25 @@ class JsonGrouping(LineGrouping):
             for value in payload.split("\n")
         ]
 
-    def key_groups(self, batches: Iterable[Batch], read: Reader) -> KeyGroups:
-        for batch in batches:
-            if batch.stream:
-                runs = chain.from_iterable(self.key_groups([part], read) for part in batch.parts())
-                for key, same_key in groupby(runs, itemgetter(0)):
-                    yield key, (value for _, values in same_key for value in values)
-            elif "\t" in "".join(batch.payloads):
-                yield from super().key_groups([batch], read)
-            else:
-                yield from _decoded_in_bulk(batch)
+    def runs(self, batch: Batch, read: Reader) -> Iterable[KeyValues]:
+        lists = "],[".join(batch.payloads).replace("\n", ",")
+        if "\t" in lists:
+            return super().runs(batch, read)
+        return zip(json.loads(f"[{','.join(batch.keys)}]"), json.loads(f"[[{lists}]]"), strict=True)
 
-    def _filed(self, lines: list[str], separator: str, key_fields: int) -> list[tuple[str, str]]:
-        fields = (line.partition("\t") for line in lines)
-        return [(key, value) for key, _, value in fields]
+    def _filed(self, lines: list[str], separator: str, key_fields: int) -> Batch:
+        fields = "\t".join(lines).split("\t") if lines else []
+        return Batch(fields[::2], fields[1::2])
 
     def _with_own_key(self, key: str, value: str) -> str:
         return f"{key}\t{value}"
 
 
-def _decoded_in_bulk(batch: Batch) -> KeyGroups:
-    for start in range(0, len(batch.keys), DECODE_KEYS):
-        keys = ",".join(batch.keys[start : start + DECODE_KEYS])
-        lists = "],[".join(batch.payloads[start : start + DECODE_KEYS]).replace("\n", ",")
-        for key, values in zip(json.loads(f"[{keys}]"), json.loads(f"[[{lists}]]"), strict=True):
-            yield key, (value for value in values)
-            values.clear()  # As in mrjob, values kept for later turn out to be gone.
+def _spill(by_string: dict[str, list[str]], by_json: dict[str, list[str]]) -> Batch:
+    batch = _emptied(by_string)
+    batch.keys = json.dumps(batch.keys, separators=("\n", ":"))[1:-1].splitlines()
+    batch += _emptied(by_json)
+    return batch
 
 
 def _emptied(groups: dict[str, list[str]]) -> Batch:

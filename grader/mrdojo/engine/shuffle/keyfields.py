@@ -81,3 +81,8 @@ def sort_key(rules: KeyRules) -> Callable[[str], Any] | None:
         return None
     spans, separator = parse(rules.comparator_options), rules.field_separator
     return lambda key: [span.rank(key, separator) for span in spans]
+
+
+def ranks(keys: list[str], rules: KeyRules) -> list[Any]:
+    rank = sort_key(rules)
+    return list(map(rank, keys)) if rank else keys

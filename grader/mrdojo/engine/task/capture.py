@@ -34,8 +34,8 @@ class _Sink(io.RawIOBase):
         return len(text)
 
     def text(self) -> str:
-        more = self.total - len(self.kept)
-        return self.kept.decode(errors="replace") + (f"\n... and {more:,} more bytes" * (more > 0))
+        text, more = self.kept.decode(errors="replace"), self.total - len(self.kept)
+        return f"{text}\n... and {more:,} more bytes" if more else text
 
 
 class Capture:

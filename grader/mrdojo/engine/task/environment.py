@@ -13,7 +13,7 @@ from pathlib import Path
 from mrjob.compat import translate_jobconf_for_all_versions
 from mrjob.util import unarchive
 
-from mrdojo.engine.messages import Program, Task
+from mrdojo.engine.messages import Piece, Program, Task
 
 
 class Folders:
@@ -52,21 +52,14 @@ class Folders:
         return len(os.listdir(self.scratch)) == bool(self.kept)
 
 
-def _holds_only(folder: str, files: dict[str, bytes], prefix: str = "") -> bool:
-    expected = {name[len(prefix) :].partition("/")[0] for name in files if name.startswith(prefix)}
+def _holds_only(folder: str, files: dict[str, bytes]) -> bool:
     try:
-        if set(os.listdir(f"{folder}/{prefix}")) != expected:
-            return False
-        for name in (prefix + entry for entry in expected):
-            if name in files:
-                with open(f"{folder}/{name}", "rb", buffering=0) as file:
-                    if file.read(len(files[name]) + 1) != files[name]:
-                        return False
-            elif not _holds_only(folder, files, f"{name}/"):
-                return False
+        return set(os.listdir(folder)) == files.keys() and all(
+            Piece(path=f"{folder}/{name}", length=len(content) + 1).read() == content
+            for name, content in files.items()
+        )
     except OSError:
         return False
-    return True
 
 
 @contextmanager
@@ -93,8 +86,7 @@ def _fill(program: Program) -> None:
     for name, content in program.files.items():
         if "/" in name:
             os.makedirs(os.path.dirname(name), exist_ok=True)
-        with open(name, "wb", buffering=0) as file:
-            file.write(content)
+        Path(name).write_bytes(content)
     for name, target in program.links.items():
         if os.name != "nt":
             os.symlink(target, name)

@@ -1,14 +1,15 @@
 """Turns an exception in a task into a failure that shows only the job's own frames."""
 
+import errno
 import os
 import reprlib
 import traceback
 from collections.abc import Iterable
 
-from mrdojo.engine.jobs.loading import Loader, Refusal
+from mrdojo.engine.jobs.interface import Refusal
+from mrdojo.engine.jobs.loading import Loader
 from mrdojo.engine.messages import Failure
-from mrdojo.engine.shuffle.codec import Unencodable
-from mrdojo.engine.task.probes import plain
+from mrdojo.engine.shuffle.codec import Unencodable, plain
 from mrdojo.job.errors import InputError
 
 MAX_FRAMES = 8
@@ -24,22 +25,23 @@ def own_frames(frames: Iterable[traceback.FrameSummary], loader: Loader) -> str:
 def describe(error: BaseException, loader: Loader) -> Failure:
     if isinstance(error, Refusal):
         return Failure(error.kind, plain(str(error)))
-    if isinstance(error, Unencodable) and isinstance(error.__cause__, MemoryError):
-        error = error.__cause__
     cause = error.__cause__ or error if isinstance(error, Unencodable) else error
-    name = type(cause).__name__
+    if isinstance(cause, MemoryError):
+        traceback.clear_frames(error.__traceback__)  # Describing it needs some room.
     summary = "".join(traceback.format_exception_only(cause)).replace(os.getcwd() + os.sep, "")
-    failure = Failure("exception", plain(summary.rstrip()[:MAX_MESSAGE]), name)
+    failure = Failure("exception", plain(summary.rstrip()[:MAX_MESSAGE]), type(cause).__name__)
     failure.traceback = own_frames(traceback.extract_tb(cause.__traceback__), loader)
-    if isinstance(error, Unencodable):
+    if isinstance(cause, MemoryError):
+        failure.kind, failure.message = "memory", "The job ran out of memory."
+    elif isinstance(error, Unencodable):
         failure.kind = "encoding"
-        failure.message += plain(f"\nThe record was {reprlib.repr(error.record)}")
+        failure.message += plain(f"\nThe record was {reprlib.repr(error.args[0])}")
     elif isinstance(error, InputError):
         failure.kind, failure.message = "input", plain(str(error))
     elif isinstance(error, SyntaxError) and loader.owns(error.filename or ""):
         failure.kind = "syntax"
-    elif isinstance(error, MemoryError):
-        failure.kind, failure.message = "memory", "The job ran out of memory."
+    elif isinstance(error, OSError) and error.errno == errno.EFBIG:
+        failure.kind, failure.message = "limit", "The job wrote too large a file."
     elif isinstance(error, SystemExit):
         failure.kind = "exit"
         failure.message = plain(f"The job called exit({error.code!r}) before it had finished.")

@@ -1,60 +1,106 @@
-"""Watches a job at work, for traces and diagnoses."""
+"""Watches a job at work, or bends its rules, for traces and diagnoses. It wraps the job."""
 
 import builtins
 import io
-import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from mrdojo.engine.messages import Event, Outcome, Stage
-from mrdojo.engine.shuffle.codec import Pair
+from mrjob.protocol import PickleProtocol
+
+from mrdojo.engine.jobs.interface import Input, Job
+from mrdojo.engine.jobs.loading import Loader
+from mrdojo.engine.messages import Event, Outcome, Plan, Program, Stage, Task
+from mrdojo.engine.shuffle.codec import Output, Pair, shown
 
 MAX_EVENTS = 50_000
 
 
-def plain(text: str) -> str:
-    """Text that can be sent: without lone surrogates."""
-    return text.encode(errors="backslashreplace").decode()
+class ProbedLoader(Loader):
+    _shared: dict[str, Any] = {}  # for each script, the one job that serves all of its tasks
+
+    def __init__(self, program: Program, task: Task) -> None:
+        super().__init__(program)
+        self.probes = task.probes
+        self.latest: Any = None
+        if task.probes.keep_types:
+            task.step.json_shuffle = False
+
+    @contextmanager
+    def job(self, *extra_args: str) -> Iterator[Any]:
+        with super().job(*extra_args) as new:
+            job = self._shared.setdefault(self.script, new) if self.probes.shared_state else new
+            job.options = new.options
+            if self.probes.keep_types:
+                job.internal_protocol = PickleProtocol
+            self.latest = job
+            yield job
 
 
-def shown(value: Any) -> str:
-    try:
-        return plain(json.dumps(value, ensure_ascii=False))
-    except (TypeError, ValueError):
-        return plain(repr(value))
+class ProbedJob:
+    """Passes each stage's input and output through the probes that the task asks for."""
 
+    def __init__(self, job: Job, loader: ProbedLoader, outcome: Outcome) -> None:
+        self.job, self.loader, self.outcome, self.probes = job, loader, outcome, loader.probes
 
-class Recorder:
-    """Notes each record that goes into or comes out of one stage."""
+    def plan(self) -> Plan:
+        return self.job.plan()
 
-    def __init__(self, events: list[Event], stage: Stage) -> None:
-        self.events, self.stage = events, stage
-        self._note(Event(stage, "start"))
+    @contextmanager
+    def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output]:
+        name = self.probes.count_reads_of
+        with (
+            _counting_reads(name, self.outcome) if name and stage != "combiner" else nullcontext(),
+            self.job.start(task, stage, lambda read: self._inputs(task, stage, given(read))) as out,
+        ):
+            yield Output(self._outputs(stage, out.pairs), out.write)
+
+    def _inputs(self, task: Task, stage: Stage, pairs: Iterable[Pair]) -> Iterable[Pair]:
+        if stage != "mapper" and (self.probes.values_as_lists or self.probes.events):
+            pairs = ((key, list(values)) for key, values in pairs)
+        if self.probes.events:
+            pairs = self._noted(pairs, stage, "in")
+            if stage == "mapper":
+                pairs = self._watching_for_leftovers(task, pairs)
+            elif not self.probes.values_as_lists:
+                pairs = ((key, (value for value in values)) for key, values in pairs)
+        return pairs
+
+    def _outputs(self, stage: Stage, pairs: Iterable[Pair]) -> Iterable[Pair]:
+        if self.probes.events:
+            self._note(Event(stage, "start"))
+            pairs = self._noted(pairs, stage, "out")
+        return pairs
+
+    def _noted(self, pairs: Iterable[Pair], stage: Stage, kind: Any) -> Iterator[Pair]:
+        for key, value in pairs:
+            self._note(Event(stage, kind, shown(key), shown(value)))
+            yield key, value
+        if kind == "in":
+            self._note(Event(stage, "end"))
 
     def _note(self, event: Event) -> None:
-        if len(self.events) < MAX_EVENTS:
-            self.events.append(event)
+        if len(self.outcome.events) < MAX_EVENTS:
+            self.outcome.events.append(event)
 
-    def inputs(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
-        for key, value in pairs:
-            self._note(Event(self.stage, "in", shown(key), shown(value)))
-            yield key, value
-        self._note(Event(self.stage, "end"))
+    def _watching_for_leftovers(self, task: Task, pairs: Iterable[Pair]) -> Iterator[Pair]:
+        """Look for a dict or list that the mapper fills, and that no mapper_final can empty."""
+        job = self.loader.latest
+        before = _container_sizes(job)
+        yield from pairs
+        if not job.steps()[task.step_number]["mapper_final"]:
+            grown = (n for n, size in _container_sizes(job).items() if size > before.get(n, 0))
+            self.outcome.unflushed = next(grown, "")
 
-    def groups(self, groups: Iterable[Pair]) -> Iterator[Pair]:
-        for key, values in self.inputs((key, list(values)) for key, values in groups):
-            yield key, (value for value in values)
 
-    def outputs(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
-        for key, value in pairs:
-            self._note(Event(self.stage, "out", shown(key), shown(value)))
-            yield key, value
+def _container_sizes(job: Any) -> dict[str, int]:
+    attributes = vars(type(job)) | vars(job)
+    return {name: len(held) for name, held in attributes.items() if isinstance(held, dict | list)}
 
 
 @contextmanager
-def counting_reads(name: str, outcome: Outcome) -> Iterator[None]:
+def _counting_reads(name: str, outcome: Outcome) -> Iterator[None]:
     """Count how often a file of this name is opened, or wound back to its start."""
     real_open = io.open
 
@@ -76,11 +122,3 @@ def counting_reads(name: str, outcome: Outcome) -> Iterator[None]:
         yield
     finally:
         builtins.open = io.open = real_open
-
-
-def container_sizes(job: Any) -> dict[str, int]:
-    """The sizes of the dicts and lists that a job keeps on itself."""
-    attributes = vars(type(job)) | vars(job)
-    return {
-        name: len(value) for name, value in attributes.items() if isinstance(value, dict | list)
-    }

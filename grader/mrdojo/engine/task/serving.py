@@ -1,20 +1,23 @@
-"""The task function: one request in, one outcome out. Every executor calls this."""
+"""The task function: one request in, one outcome out. Every runner's workers call this."""
 
-import errno
+import os
 import traceback
 from collections.abc import Callable
-from contextlib import ExitStack
 from types import FrameType
 from typing import NoReturn
 
+from mrdojo.engine.jobs.interface import Job
 from mrdojo.engine.jobs.loading import Loader
 from mrdojo.engine.jobs.mrjob_setup import adjust_mrjob
-from mrdojo.engine.jobs.planning import make_plan
-from mrdojo.engine.messages import Failure, Outcome, Probes, Request
-from mrdojo.engine.task import failures, probes
+from mrdojo.engine.jobs.python_job import PythonJob
+from mrdojo.engine.messages import Failure, Outcome, Probes, Request, Task
+from mrdojo.engine.task import failures
 from mrdojo.engine.task.capture import Capture
-from mrdojo.engine.task.environment import Folders, task_environment
-from mrdojo.engine.task.running import TaskRun
+from mrdojo.engine.task.environment import Folders, task_environment, task_variables
+from mrdojo.engine.task.mapping import run_map_task
+from mrdojo.engine.task.probes import ProbedJob, ProbedLoader
+from mrdojo.engine.task.reducing import run_reduce_task
+from mrdojo.engine.task.work import Work
 
 
 class Serving:
@@ -30,34 +33,22 @@ class Serving:
         self.outcome = Outcome()
         self.capture = Capture(request.print_limit, self._flooded)
         self.loader: Loader | None = None
-        self.task_run: TaskRun | None = None
+        self.work: Work | None = None
 
     def serve(self, folders: Folders) -> Outcome:
         adjust_mrjob()
-        task, outcome = self.request.task, self.outcome
-        wanted = task.probes if task else Probes()
         with task_environment(self.request.program, folders):
-            loader = self.loader = Loader(self.request.program, wanted.shared_state)
+            job, self.loader = self._job()
             try:
-                with self.capture.active(), ExitStack() as watching:
-                    if wanted.count_reads_of:
-                        watching.enter_context(
-                            probes.counting_reads(wanted.count_reads_of, outcome)
-                        )
-                    if task:
-                        self.task_run = TaskRun(task, loader, outcome, self.progress)
-                        self.task_run.run()
+                with self.capture.active():
+                    if self.request.task:
+                        self._run(self.request.task, job)
                     else:
-                        outcome.plan = make_plan(loader)
+                        self.outcome.plan = job.plan()
             except BaseException as error:
-                if isinstance(error, MemoryError):
-                    traceback.clear_frames(error.__traceback__)  # Describing it needs some room.
-                failure = failures.describe(error, loader)
-                if isinstance(error, OSError) and error.errno == errno.EFBIG:
-                    failure.kind, failure.message = "limit", "The job wrote too large a file."
-                return self._failed(failure)
-        self.capture.copy_to(outcome)
-        return outcome
+                return self._failed(failures.describe(error, self.loader))
+        self.capture.copy_to(self.outcome)
+        return self.outcome
 
     def interrupt(self, failure: Failure, frame: FrameType | None = None) -> None:
         """Report where the job is and end the process. An exception could be swallowed."""
@@ -66,12 +57,31 @@ class Serving:
         if self.give_up:
             self.give_up(self._failed(failure))
 
+    def _job(self) -> tuple[Job, Loader]:
+        program, task = self.request.program, self.request.task
+        if task and task.probes != Probes():
+            probed = ProbedLoader(program, task)
+            return ProbedJob(PythonJob(probed), probed, self.outcome), probed
+        loader = Loader(program)
+        return PythonJob(loader), loader
+
+    def _run(self, task: Task, job: Job) -> None:
+        os.environ.update(task_variables(task))
+        self.work = Work(task, job, self.outcome, self.progress)
+        if task.split:
+            run_map_task(self.work, task.split)
+        else:
+            run_reduce_task(self.work)
+
     def _flooded(self) -> None:
         self.interrupt(Failure("printing", "The job printed without end, and was stopped."))
 
     def _failed(self, failure: Failure) -> Outcome:
-        if self.task_run:
-            self.task_run.locate(failure)
+        if self.work:
+            failure.step_number = self.work.task.step_number
+            if self.work.under_way:
+                failure.stage, reader = self.work.under_way[-1]
+                reader.locate(failure)
         outcome = Outcome(failure=failure, events=self.outcome.events)
         self.capture.copy_to(outcome)
         return outcome

@@ -8,8 +8,8 @@ from pathlib import PurePath
 from mrdojo.engine.messages import Event, Outcome, Split, Stage
 from mrdojo.engine.results import Run, StepRun, explain
 from mrdojo.engine.shuffle import blocks
+from mrdojo.engine.shuffle.codec import shown
 from mrdojo.engine.shuffle.grouping import grouping_for
-from mrdojo.engine.task.probes import shown
 from mrdojo.explore.trace.board import Box, Key, Kind, Lineage, Phase, Row
 from mrdojo.job.files import line_starts, raw_lines
 

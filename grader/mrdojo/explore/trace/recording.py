@@ -8,10 +8,9 @@ from typing import Any
 from mrdojo.catalog.cases import Case, lines_of
 from mrdojo.checks.explain.evidence import describe_schedule, summary
 from mrdojo.checks.judge import Judge, JudgedRun
-from mrdojo.engine.messages import Piece, Probes, Split
+from mrdojo.engine.messages import Piece, Probes
 from mrdojo.engine.results import Run, explain
-from mrdojo.engine.runners.launch import Launch, cores
-from mrdojo.engine.runners.local import ParallelRunner, Runner
+from mrdojo.engine.runners.launch import Launch
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
@@ -67,16 +66,6 @@ def trace_attempt(judge: Judge, attempt: JudgedRun, detailed: bool) -> Trace:
     return trace
 
 
-class _OnDisk(ParallelRunner):
-    """For inputs of any size, but with the schedule's numbers of tasks and not the machine's."""
-
-    def _splits(self, step_number: int, inputs: list[Split]) -> list[Split]:
-        return Runner._splits(self, step_number, inputs)
-
-    def _reducers(self, inputs: list[Split]) -> int:
-        return self.schedule.reducers
-
-
 def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
     with WorkerPool() as workers:
         planned = launch.plan(workers)
@@ -85,17 +74,13 @@ def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
         inputs = launch.inputs(plan, workers.root)
         detailed = not full and is_small([split.piece for split in inputs])
         schedule = schedule_for(detailed, choices)
-        program = launch.program(plan, workers.root)
-        setting = workers, program, plan, replace(schedule, isolated=True), probes_for(detailed)
-        executor = Runner(*setting)
-        if not detailed:
-            executor = _OnDisk(
-                *setting, cores=cores(), folder=workers.root, progress=launch.progress
-            )
-        elif not plan.steps[0].reads_whole_files:
+        runner = launch.runner(workers, plan)
+        runner.schedule, runner.probes = replace(schedule, isolated=True), probes_for(detailed)
+        runner.on_disk = not detailed
+        if detailed and not plan.steps[0].reads_whole_files:
             # In memory a file is cut into equally many lines, as it is in the checks.
             inputs = [replace(split, piece=Piece(split.piece.read())) for split in inputs]
-        run = replace(executor.run(inputs), start_up=planned.start_up)
+        run = replace(runner.run(inputs), start_up=planned.start_up)
         names = [split.name for split in inputs]
         trace = _trace(launch.script.name, names, run, schedule, detailed)
         if plan.task_args:

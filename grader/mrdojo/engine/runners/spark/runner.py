@@ -1,8 +1,10 @@
 """Runs each step as one Spark job: read, map, shuffle by partition number, reduce, write."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import BinaryIO
 
 from py4j.protocol import Py4JError
@@ -10,19 +12,12 @@ from pyspark.errors import PySparkException
 
 from mrdojo.engine.messages import Outcome, Plan, Step, Task
 from mrdojo.engine.results import Run, StepRun
+from mrdojo.engine.runners import sizing
 from mrdojo.engine.runners.launch import Launch
-from mrdojo.engine.runners.local import MAX_SPLIT_BYTES, MIN_SPLIT_BYTES, block_bytes_for
-from mrdojo.engine.runners.spark import staging
+from mrdojo.engine.runners.spark import staging, tasks
 from mrdojo.engine.runners.spark.session import WORKERS_PYTHON, Session, explained
 from mrdojo.engine.runners.spark.storage import File, Range, Storage
-from mrdojo.engine.runners.spark.tasks import (
-    Bundle,
-    LatestReports,
-    Report,
-    Sizing,
-    Source,
-    StepWork,
-)
+from mrdojo.engine.runners.spark.tasks import Bundle, LatestReports, Report, Source, StepWork
 from mrdojo.engine.sandbox.pool import WorkerPool, death
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
@@ -36,15 +31,16 @@ def run_in_session(session: Session, launch: Launch, output: BinaryIO) -> Run:
         run = launch.plan(workers)
     if not (plan := run.start_up.plan):
         return run
-    named = staging.named_inputs(launch, plan)
+    inputs = launch.input_files(plan, session.folder, uris=True)  # Before Spark's slow start.
     launch.progress("starting Spark", 0)
     try:
         with Storage(session) as storage:
-            if not (files := staging.reachable(named, launch, storage)):
+            if not (files := staging.reachable(inputs, storage)):
                 raise UserError(f"{', '.join(plan.inputs)}: holds no input files")
+            for file in files:
+                launch.refuse_to_overwrite(Path(file.name))
             bundle = staging.ship(session, launch, plan)
-            executor = SparkRunner(session, storage, launch, plan, bundle, run)
-            for part in executor.run(files):
+            for part in SparkRunner(session, storage, launch, plan, bundle, run).run(files):
                 storage.download(part, output)
     except (Py4JError, PySparkException) as error:
         raise explained(error) from None
@@ -58,7 +54,7 @@ class SparkRunner:
     launch: Launch
     plan: Plan
     bundle: Bundle
-    result: Run = field(default_factory=Run)
+    result: Run
 
     def run(self, files: list[File]) -> list[File]:
         """The last step's part files, or none after a failure."""
@@ -69,20 +65,18 @@ class SparkRunner:
         return files
 
     def _run_step(self, number: int, step: Step, files: list[File]) -> list[File]:
-        total, cores = sum(file.size for file in files), self.session.cores()
-        busy = min(cores, total // MIN_SPLIT_BYTES)
-        wanted = max(busy, -(-total // (cores * MAX_SPLIT_BYTES)) * busy)
+        sizes, cores = [file.size for file in files], self.session.cores()
+        counts = sizing.splits_by_size(sizes, cores, MIN_SPLITS)
         numbered = self.plan.wants_docnos and not number and not step.reads_whole_files
         ranges, sources = [], []
-        for file, docno in zip(files, self._first_docnos(files, numbered), strict=True):
-            share = round(max(wanted, MIN_SPLITS) * file.size / max(total, 1))
-            cuts = _cut(file, 1 if step.reads_whole_files or file.is_packed else share)
+        for file, count, docno in zip(files, counts, self._docnos(files, numbered), strict=True):
+            cuts = _cut(file, 1 if step.reads_whole_files or file.is_packed else count)
             ranges += cuts
             sources += [Source(file.name, docno)] * len(cuts)
-        reducers = (step.pinned_reducers or max(busy, MIN_REDUCERS)) if step.has_reducer else 0
+        reducers = step.reducers(max(sizing.busy_cores(sizes, cores), MIN_REDUCERS))
 
-        block_bytes = block_bytes_for(len(ranges))
-        task = Task(number, step, 0, reducers, Schedule(isolated=True), block_bytes=block_bytes)
+        task = Task(number, step, 0, reducers, Schedule(isolated=True))
+        task.block_bytes = sizing.block_bytes_for(len(ranges))
         reports = self.session.context.accumulator({}, LatestReports())
         script_folder = str(self.launch.script.absolute().parent)
         work = StepWork(self.bundle, script_folder, task, sources, reports)
@@ -99,15 +93,15 @@ class SparkRunner:
             return []
         return self.storage.parts(name, [task.bytes_out for task in step_run.last_tasks])
 
-    def _first_docnos(self, files: list[File], needed: bool) -> list[int]:
+    def _docnos(self, files: list[File], needed: bool) -> list[int]:
         """Files are numbered end to end, so one that is packed and not last is read twice."""
         sizes = [file.size for file in files[:-1]]
         packed = {n: file for n, file in enumerate(files[:-1]) if file.is_packed and needed}
         if packed:
             self.launch.progress("measuring the packed files", 0)
             chunks = self.storage.read([Range(file, 0, file.size) for file in packed.values()])
-            sizing = Sizing([Source(file.name) for file in packed.values()])
-            found = self.session.run(chunks.mapPartitionsWithIndex(sizing.size).collect) or []
+            measure = partial(tasks.unpacked_size, [Source(file.name) for file in packed.values()])
+            found = self.session.run(chunks.mapPartitionsWithIndex(measure).collect) or []
             for number, size in zip(packed, found, strict=True):
                 if isinstance(size, UserError):
                     raise size

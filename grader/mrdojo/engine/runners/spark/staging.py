@@ -1,19 +1,16 @@
 """Gets a job and its input to where the workers can reach them."""
 
 import shutil
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from mrdojo.engine.jobs.sources import job_files
 from mrdojo.engine.messages import Plan
-from mrdojo.engine.runners.launch import Launch
+from mrdojo.engine.runners.launch import Input, Launch
 from mrdojo.engine.runners.spark.session import Session
 from mrdojo.engine.runners.spark.storage import File, Storage
 from mrdojo.engine.runners.spark.tasks import Bundle
-from mrdojo.errors import UserError
-from mrdojo.job.files import input_files
 
 
 def ship(session: Session, launch: Launch, plan: Plan) -> Bundle:
@@ -36,34 +33,14 @@ def ship(session: Session, launch: Launch, plan: Plan) -> Bundle:
     return Bundle(archive.name, program)
 
 
-def named_inputs(launch: Launch, plan: Plan) -> list[Path | str]:
-    """Each input file's path, or else a URI or `-`. Needs no Spark, so a slip shows at once."""
-    if not plan.inputs and sys.stdin.isatty():
-        raise UserError("no input: name a file, a folder, a URI or a data set such as `inaugural`")
-    named: list[Path | str] = []
-    for name in plan.inputs or ["-"]:
-        named += [name] if name == "-" or "://" in name else input_files([name])
-    return named
-
-
-def reachable(named: list[Path | str], launch: Launch, storage: Storage) -> list[File]:
-    """The input files where they lie. Only a pipe, which one process can read, is copied."""
+def reachable(inputs: list[Input], storage: Storage) -> list[File]:
+    """The input files where they lie. Only the copy of a pipe must move to shared storage."""
     files = []
-    for source in named:
-        if isinstance(source, str) and source != "-":
-            files += storage.find(source)
-        elif isinstance(source, Path) and source.resolve().is_file():
-            path = source.absolute()
-            files.append(File(str(path), path.resolve().as_uri(), path.stat().st_size))
+    for name, path in inputs:
+        if path is None:
+            files += storage.find(name)
+        elif path.parent == storage.session.folder:
+            files.append(storage.upload(name, path))
         else:
-            with tempfile.NamedTemporaryFile(dir=storage.session.folder) as copy:
-                if source == "-":
-                    shutil.copyfileobj(sys.stdin.buffer, copy)
-                else:
-                    with open(source, "rb") as pipe:
-                        shutil.copyfileobj(pipe, copy)
-                copy.flush()
-                files.append(storage.upload(str(source), Path(copy.name)))
-    for file in files:
-        launch.refuse_to_overwrite(Path(file.name))
+            files.append(File(name, path.resolve().as_uri(), path.stat().st_size))
     return files

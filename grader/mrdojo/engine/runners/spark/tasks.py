@@ -4,6 +4,7 @@ A fault of the job is reported and never raised, because Spark would answer by t
 """
 
 import gc
+import multiprocessing
 import os
 import pickle
 import shutil
@@ -15,7 +16,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from operator import itemgetter
 from pathlib import Path
-from typing import NoReturn
+from typing import Any
 
 from pyspark import Accumulator, AccumulatorParam, SparkFiles
 
@@ -62,18 +63,13 @@ class Source:
         return Split(piece, self.name, position, self.first_docno + position)
 
 
-@dataclass
-class Sizing:
-    """Finds how long packed files are once unpacked."""
-
-    sources: list[Source]
-
-    def size(self, number: int, chunks: Iterable[bytes]) -> Iterator[int | InputError]:
-        with _scratch() as scratch:
-            try:
-                yield self.sources[number].spooled(chunks, scratch, unpack=True).piece.size
-            except InputError as error:
-                yield error
+def unpacked_size(sources: list[Source], number: int, chunks: Iterable[bytes]) -> list[Any]:
+    """How long a packed file is once it is unpacked, or why it cannot be."""
+    with _scratch() as scratch:
+        try:
+            return [sources[number].spooled(chunks, scratch, unpack=True).piece.size]
+        except InputError as error:
+            return [error]
 
 
 @dataclass
@@ -115,7 +111,7 @@ class StepWork:
     def map_to_output(self, number: int, chunks: Iterable[bytes]) -> Iterator[bytes]:
         with _scratch() as scratch:
             if outcome := self._map(number, chunks, scratch):
-                yield from _output(outcome)
+                yield from chunks_of(outcome.output, "the output")
 
     def map_to_shuffle(self, number: int, chunks: Iterable[bytes]) -> Iterator[tuple[int, Parcel]]:
         with _scratch() as scratch:
@@ -136,7 +132,7 @@ class StepWork:
                 arrived.append((rank, replace(block, piece=spool.store(block.piece.data))))
             blocks = [block for _, block in sorted(arrived, key=itemgetter(0))]
             if outcome := self._run(replace(self.template, number=number, blocks=blocks), scratch):
-                yield from _output(outcome)
+                yield from chunks_of(outcome.output, "the output")
 
     def _map(self, number: int, chunks: Iterable[bytes], scratch: Path) -> Outcome | None:
         unpack = not self.template.step.reads_whole_files
@@ -164,10 +160,6 @@ class StepWork:
         return None if failure else report
 
 
-def _output(outcome: Outcome) -> Iterator[bytes]:
-    return chunks_of(outcome.output, "the output")
-
-
 @contextmanager
 def _scratch() -> Iterator[Path]:
     # Spark clears its own folders, even after a task that was killed.
@@ -188,29 +180,26 @@ def _served(request: Request, scratch: Path) -> Report:
     folders = Folders(str(scratch))
     if not hasattr(os, "fork"):
         return Serving(request).serve(folders)
+
+    def serve() -> None:
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+        gc.freeze()
+        gc.set_threshold(200_000, 50, 100)
+        reply.write_bytes(pickle.dumps(Serving(request).serve(folders)))
+        os._exit(0)  # The job may have left threads behind.
+
     reply = scratch / "outcome"
-    lifeline, held = os.pipe()
-    if not (pid := os.fork()):
-        try:
-            os.close(held)
-            threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
-            gc.freeze()
-            gc.set_threshold(200_000, 50, 100)
-            reply.write_bytes(pickle.dumps(Serving(request).serve(folders)))
-            os._exit(0)
-        finally:
-            os._exit(1)
-    try:
-        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    finally:
-        os.close(lifeline)
-        os.close(held)
+    child = multiprocessing.get_context("fork").Process(target=serve)
+    child.start()
+    child.join()
+    status = child.exitcode or 0
     if -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP):
         # The machine's doing rather than the job's, so another one may succeed.
         raise ChildProcessError(f"a task was killed (signal {-status}), perhaps for its memory")
     return pickle.loads(reply.read_bytes()) if not status and reply.exists() else status
 
 
-def _end_with_parent(lifeline: int) -> NoReturn:
-    os.read(lifeline, 1)
-    os._exit(1)
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,70 @@
+"""The kind of job that is an MRJob class in a Python file."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from mrjob.job import MRJob
+
+from mrdojo.engine.jobs import drivers, planning
+from mrdojo.engine.jobs.interface import Input
+from mrdojo.engine.jobs.loading import Loader
+from mrdojo.engine.messages import Plan, Split, Stage, Task
+from mrdojo.engine.shuffle.codec import Output, Pair
+from mrdojo.job.linejob import LineJob
+
+_LOOPS = {"mapper": "map_pairs", "combiner": "combine_pairs", "reducer": "reduce_pairs"}
+
+
+@dataclass
+class PythonJob:
+    loader: Loader
+
+    def plan(self) -> Plan:
+        with self.loader.job() as job:
+            launched = self.loader.launched
+            is_driver = launched and launched.drives
+            plan = planning.plan_of(job, job.mr_job_script() if is_driver else self.loader.script)
+            plan.driver_fault = drivers.fault(self.loader, job)
+        plan.has_main = bool(launched) and drivers.starts_as_a_task(self.loader, plan.script)
+        return plan
+
+    @contextmanager
+    def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output]:
+        args = [f"--step-num={task.step_number}", f"--{stage}"]
+        if stage == "mapper" and task.step.reads_whole_files and task.split:
+            args += [_path_of(task.split), task.split.name]
+        with self.loader.job(*args) as job:
+            read, write = job.pick_protocols(task.step_number, stage)
+            calls = _calls(job, task.step_number, stage, given(read))
+            yield Output(chain.from_iterable(calls), write)
+
+
+def _calls(job: Any, number: int, stage: Stage, given: Iterable[Pair]) -> Iterator[Iterable[Pair]]:
+    """What each call of the job's methods yields. mrjob's own loop would take longer."""
+    step, loop = job.steps()[number], _LOOPS[stage]
+    is_overridden = getattr(type(job), loop) not in (getattr(MRJob, loop), getattr(LineJob, loop))
+    if is_overridden or (stage == "mapper" and step["mapper_raw"]):
+        if stage != "mapper":
+            given = ((key, value) for key, values in given for value in values)
+        yield getattr(job, loop)(given, number)
+        return
+    function, init, final = step[stage], step[f"{stage}_init"], step[f"{stage}_final"]
+    if init:
+        yield init() or ()
+    for key, value in given:
+        yield function(key, value) or ()
+    if final:
+        yield final() or ()
+
+
+def _path_of(split: Split) -> str:
+    if split.piece.path:
+        return split.piece.path
+    path = os.path.abspath(f"input-{os.path.basename(split.name)}")
+    Path(path).write_bytes(split.piece.data)
+    return path
