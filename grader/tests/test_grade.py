@@ -13,7 +13,6 @@ import pytest
 
 from browser import page  # noqa: F401
 from mrdojo.catalog.challenges import find
-from mrdojo.classroom.feedback import page_names
 from support import (
     COUNTING,
     assert_clear_error,
@@ -104,10 +103,9 @@ def test_feedback_holds_no_seed_solution_or_classmate(graded):
 @pytest.mark.slow
 def test_pages_show_users_text_as_text(graded, page):  # noqa: F811
     page.goto((graded[0] / "out" / "report.html").as_uri())
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 2
     assert page.locator("script").count() == 0
-    page.get_by_role("link", name="<script>alert(1)").click()
-    assert HOSTILE_OUTPUT in page.inner_text("pre") and page.locator("script").count() == 0
+    page.locator("#students").get_by_role("link", name="<script>alert(1)").click()
+    assert HOSTILE_OUTPUT in page.inner_text("#first") and page.locator("script").count() == 0
 
 
 def test_a_rerun_grades_only_what_changed(graded, tmp_path):
@@ -241,9 +239,3 @@ def test_a_private_challenge_from_new_to_graded(tmp_path):
     write(solution, solution.read_text().replace("    def mapper", options))
     finished = mrdojo("selfcheck", "first-seen", cwd=course)
     assert finished.returncode == 1 and "starter's options" in finished.stdout
-
-
-def test_page_names_are_safe_and_distinct():
-    names = page_names(["ab", "AB", "../x", "a/b", "a_b", "é"])
-    assert len({name.casefold() for name in names.values()}) == 6 and names["é"] == "é.html"
-    assert not any("/" in name or name.startswith(".") for name in names.values())

@@ -50,6 +50,8 @@ class CheckResult:
     echo: bool = False  # an earlier failure is the one to look at
     figure: Figure | None = None
     counterexample: Counterexample | None = None
+    file: str = ""  # of the job, and the line in it, where the failure is known to lie
+    line: int | None = None
 
 
 @dataclass

@@ -8,8 +8,9 @@ from pathlib import Path
 from mrdojo.catalog.course import Course, Late
 from mrdojo.checks.settings import settings_for
 from mrdojo.classroom import grading
-from mrdojo.classroom.feedback import write_feedback
 from mrdojo.classroom.grades import ClassResults, Grade, total
+from mrdojo.classroom.pages.class_report import class_report
+from mrdojo.classroom.pages.feedback import write_feedback
 from mrdojo.classroom.sheets import Mark, read_sheet
 from mrdojo.classroom.store import open_store
 from mrdojo.classroom.tables import grades_csv
@@ -55,11 +56,9 @@ class Assignment:
             if self.gradebook:
                 notes += gradebook.write(self.gradebook, results, self.course.file.late != Late())
             progress("writing the pages", 1)
-            write_feedback(results, store, self.out)
-            # Imported last: matplotlib would only delay the start of grading.
-            from mrdojo.classroom.class_report import class_report
-
-            save(self.out / "report.html", class_report(results, store, notes).encode())
+            write_feedback(results, self.out)
+            results.notes += notes
+            save(self.out / "report.html", class_report(results, []).encode())
         return results, notes
 
     def _refuse_a_bad_start(self) -> None:

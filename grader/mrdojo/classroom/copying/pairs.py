@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mrdojo.catalog.challenges import Challenge
+from mrdojo.classroom.code import Place
 from mrdojo.classroom.copying import scoring, works
 from mrdojo.classroom.copying.works import Work
 from mrdojo.classroom.intake import Intake
@@ -14,8 +15,6 @@ from mrdojo.classroom.tables import csv_file
 SIMILAR_FILE = "similar.csv"
 LEAST_LISTED = 0.4
 MOST_LISTED = 5  # for each job; otherwise 50 equal jobs would make 1,225 rows
-
-Lines = set[tuple[str, int]]  # file names with line numbers
 
 
 @dataclass
@@ -26,12 +25,12 @@ class Pair:
     similarity: float
     counted: set[tuple[str, ...]] = field(repr=False)  # the passages that are rare in the class
 
-    def lines_in_common(self) -> tuple[Lines, Lines]:
+    def lines_in_common(self) -> tuple[set[Place], set[Place]]:
         """The lines that make the two alike: in the student's job, and in the other."""
         return self._lines(self.student, self.other), self._lines(self.other, self.student)
 
-    def _lines(self, work: Work, beside: Work) -> Lines:
-        lines: Lines = set()
+    def _lines(self, work: Work, beside: Work) -> set[Place]:
+        lines: set[Place] = set()
         for own, others in zip(work.passages(), beside.passages(), strict=True):
             rare = [passage for passage in own if passage.parts in self.counted]
             for passage in scoring.matching(rare, others):

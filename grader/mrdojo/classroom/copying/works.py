@@ -9,6 +9,7 @@ from typing import Literal
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.gallery import gallery
+from mrdojo.classroom.code import code_in
 from mrdojo.classroom.copying.passages import Passage, comments, statements
 from mrdojo.classroom.intake import Intake
 from mrdojo.engine.jobs.sources import JobTooLarge, job_files, parsed
@@ -37,16 +38,11 @@ class Work:
 
 
 def code_of(job: Path) -> dict[str, str]:
-    """The job and its helper modules, by name, with plain line ends."""
+    """The job and its helper modules, by name."""
     try:
-        files = job_files(job)
+        return code_in(job_files(job))
     except JobTooLarge:
         return {}
-    return {
-        name: b"\n".join(content.splitlines()).decode("utf-8-sig", errors="replace")
-        for name, content in files.items()
-        if name == job.name or name.endswith(".py")
-    }
 
 
 def handed_in(intake: Intake, challenge: Challenge, term: str = "") -> Iterator[Work]:

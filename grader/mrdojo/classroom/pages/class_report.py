@@ -1,0 +1,111 @@
+"""The instructor's page: who needs attention, and what the next lecture should cover."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mean, median
+from urllib.parse import quote
+
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.classroom.code import Listing, listings
+from mrdojo.classroom.copying.pairs import Pair
+from mrdojo.classroom.grades import MISSING, ClassResults, Grade
+from mrdojo.classroom.pages import feedback, groups
+from mrdojo.report.pages import render
+
+MOST_PAIRS = 100  # shown side by side; similar.csv has them all
+
+
+@dataclass
+class Person:
+    name: str
+    page: str  # the address of their feedback, from the report's folder
+
+
+@dataclass
+class Scores:
+    mean: float | None
+    median: float | None
+    bars: list[groups.Bar]
+
+
+@dataclass
+class ChallengeReport:
+    challenge: Challenge
+    maximum: float
+    scores: Scores
+    outcomes: dict[str, groups.Group]
+    causes: list[groups.Group]
+    checks: list[groups.CheckTally]
+
+
+@dataclass
+class SideBySide:
+    pair: Pair
+    left: list[Listing]
+    right: list[Listing]
+
+
+def class_report(results: ClassResults, pairs: Sequence[Pair]) -> str:
+    students = sorted(results.students, key=lambda marks: marks.name.casefold())
+    grades = [grade for marks in students for grade in marks.grades]
+    # In percent, because a student who is excused from a challenge has a lower maximum.
+    totals = {
+        marks.student.id: round(100 * marks.total / marks.maximum, 2)
+        for marks in students
+        if marks.total is not None
+    }
+    return render(
+        "class_report.html",
+        results=results,
+        students=students,
+        people=_people(results),
+        attention=groups.for_attention(grades),
+        causes=groups.by_cause(grades, results.challenges),
+        totals=_scores(totals, 100),
+        reports=[_report(challenge, grades) for challenge in results.challenges],
+        pair_count=len(pairs),
+        views=[_side_by_side(pair) for pair in pairs[:MOST_PAIRS]],
+        twins=groups.same_as_shipped(grades),
+        outcome=groups.outcome,
+    )
+
+
+def _people(results: ClassResults) -> dict[str, Person]:
+    pages = feedback.page_names([marks.student.id for marks in results.students])
+    uses = Counter(marks.name for marks in results.students)
+    people = {}
+    for marks in results.students:
+        student = marks.student.id
+        name = marks.name if uses[marks.name] == 1 else f"{marks.name} ({student})"
+        people[student] = Person(name, f"{feedback.FOLDER}/{quote(pages[student])}")
+    return people
+
+
+def _report(challenge: Challenge, all_grades: list[Grade]) -> ChallengeReport:
+    grades = [grade for grade in all_grades if grade.challenge == challenge.id]
+    maximum = grades[0].max_score
+    scores = {g.student.id: g.score for g in grades if g.score is not None and g.status != MISSING}
+    return ChallengeReport(
+        challenge=challenge,
+        maximum=maximum,
+        scores=_scores(scores, maximum),
+        outcomes=groups.for_attention(grades),
+        causes=groups.by_cause(grades, [challenge]),
+        checks=groups.by_check(grades),
+    )
+
+
+def _scores(scores: dict[str, float], maximum: float) -> Scores:
+    if not scores:
+        return Scores(mean=None, median=None, bars=[])
+    return Scores(
+        mean=round(mean(scores.values()), 1),
+        median=round(median(scores.values()), 2),
+        bars=groups.histogram(scores, maximum),
+    )
+
+
+def _side_by_side(pair: Pair) -> SideBySide:
+    left, right = pair.lines_in_common()
+    return SideBySide(pair, listings(pair.student.files, left), listings(pair.other.files, right))

@@ -1,0 +1,96 @@
+"""A failed check, laid out for a page that may be as narrow as a phone."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.checks.explain.causes import causes_for
+from mrdojo.checks.explain.evidence import LABEL
+from mrdojo.checks.results import ChallengeResult, CheckResult
+from mrdojo.classroom.code import Listing, excerpt
+from mrdojo.job import read_lines
+
+NO_KNOWN_CAUSE = {
+    "correct": "The answer is wrong",
+    "robust": "The answer depends on how the cluster runs the job",
+    "scalable": "The job would cost too much on a large input",
+}
+_ERROR = re.compile(r"^ +(?:[\w.]+\.)?(\w+(?:Error|Exception))(?::|$)", re.MULTILINE)
+
+
+@dataclass
+class Row:
+    """A part of the evidence, such as the input. Its label may be empty."""
+
+    label: str
+    lines: list[str]
+
+
+@dataclass
+class Failure:
+    check: CheckResult
+    heading: str
+    evidence: list[Row]
+    remedy: str
+    budget: list[str]  # for a `scalable` check, the rules of the task that it holds a job to
+    code: Listing | None  # around the failing line
+
+
+def heading_of(check: CheckResult) -> str:
+    """What went wrong. A check's own title says what should have happened."""
+    if check.diagnosis_title:
+        return check.diagnosis_title
+    if error := _ERROR.search(check.message):
+        return f"The job stops with `{error[1]}`"
+    return NO_KNOWN_CAUSE[check.level]
+
+
+def distinct_failures(result: ChallengeResult | None) -> dict[str, CheckResult]:
+    """The first check that failed for each cause, under its heading."""
+    failures: dict[str, CheckResult] = {}
+    for check in result.root_failures if result else []:
+        failures.setdefault(heading_of(check), check)
+    return failures
+
+
+def remedy_for(check: CheckResult, challenge: Challenge) -> str:
+    cause = causes_for(challenge).get(check.diagnosis or "")
+    return cause.mend if cause else ""
+
+
+def failure_of(check: CheckResult, challenge: Challenge, code: Mapping[str, str]) -> Failure:
+    return Failure(
+        check=check,
+        heading=heading_of(check),
+        evidence=rows_of(check.message),
+        remedy=remedy_for(check, challenge),
+        budget=_budget_in(challenge.readme) if check.level == "scalable" else [],
+        code=excerpt(code, (check.file, check.line or 0)),
+    )
+
+
+def rows_of(message: str) -> list[Row]:
+    """A message's labels apart from their text, so that a phone can put one above the other."""
+    rows: list[Row] = []
+    for line in message.splitlines():
+        label, text = line[:LABEL], line[LABEL:]
+        if label.endswith("  ") and not label.startswith(" "):
+            rows.append(Row(label.strip(), [text]))
+        elif rows and rows[-1].label and not label.strip():
+            rows[-1].lines.append(text)
+        elif rows and not rows[-1].label:
+            rows[-1].lines.append(line)
+        else:
+            rows.append(Row("", [line]))
+    return rows
+
+
+@cache
+def _budget_in(task: Path) -> list[str]:
+    """Each item or paragraph under the task's heading "Budget"."""
+    after_heading = "\n".join(read_lines(task)).partition("\n## Budget\n")[2]
+    items = re.split(r"\n- |\n\n", after_heading.partition("\n#")[0])
+    return [" ".join(item.removeprefix("- ").split()) for item in items if item.strip()]
