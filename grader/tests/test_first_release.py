@@ -25,15 +25,15 @@ NAMES = json.loads((RELEASED / "names.json").read_bytes())
 PRIVATE_TESTS = "challenges/first_seen/test_first_seen.py"
 
 
-def mrdojo(*args, cwd):
+def mrdojo(*args, cwd, statuses=(0,)):
     with chdir(cwd):
         finished = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
-    assert finished.exit_code == 0, finished.output
+    assert finished.exit_code in statuses, finished.output
     return finished.stdout
 
 
 def score(challenge, workspace):
-    [result] = json.loads(mrdojo("check", challenge, "--json", cwd=workspace))
+    [result] = json.loads(mrdojo("check", challenge, "--json", cwd=workspace, statuses=(0, 1)))
     return result["score"]
 
 

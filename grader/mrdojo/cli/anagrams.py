@@ -44,10 +44,13 @@ def search(left: str, right: str, exact: bool, page: int, json_wanted: bool, ind
     Double quotes around one side ask for that whole phrase: --left '"the classroom"'.
     """
     from mrdojo.explore import anagrams as finder
+    from mrdojo.explore.anagrams.advice import ONLY_THE_INDEX
     from mrdojo.explore.anagrams.listing import as_json, as_text
 
     results = finder.search(index, finder.Query.parse(left, right, exact), page)
     click.echo(as_json(results) if json_wanted else as_text(results))
+    if page == 1 and not results.pairs and not json_wanted:
+        click.echo(ONLY_THE_INDEX, err=True)
 
 
 @anagrams.command()

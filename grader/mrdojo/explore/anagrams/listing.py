@@ -14,8 +14,10 @@ def as_json(results: Results) -> str:
 
 
 def as_text(results: Results) -> str:
+    if not results.pairs and results.page > 1:
+        return f"No pairs on page {results.page}. Leave out --page to see the first."
     if not results.pairs:
-        return "No pairs match." if results.page == 1 else f"No pairs on page {results.page}."
+        return "No pairs match."
     rows = [("#", "count", "left", "right", "count", "")] + [
         (
             str(pair.rank),

@@ -1,6 +1,7 @@
 """Searching an index, a page at a time."""
 
 import heapq
+import math
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,9 +43,21 @@ def search(index: Path, query: Query, page: int = 1) -> Results:
     """One page of the pairs that have the left words in one phrase and the right in the other."""
     if not 1 <= page <= LAST_PAGE:
         raise UserError(f"pages run from 1 to {LAST_PAGE}; add a word to narrow the search")
-    start, end = (page - 1) * PAGE_SIZE, page * PAGE_SIZE
     with open_index(index) as database:
-        best = _best_pairs(database, query, end + 1)
+        return _page_of(_best_pairs(database, query, page * PAGE_SIZE + 1), query, page)
+
+
+def search_nearest(index: Path, query: Query, page: int) -> Results:
+    """Like `search`, but a page that does not exist gives the nearest one that does."""
+    page = min(max(page, 1), LAST_PAGE)
+    with open_index(index) as database:
+        best = _best_pairs(database, query, page * PAGE_SIZE + 1)
+    pages_found = max(1, math.ceil(len(best) / PAGE_SIZE))
+    return _page_of(best, query, min(page, pages_found))
+
+
+def _page_of(best: list[Pair], query: Query, page: int) -> Results:
+    start, end = (page - 1) * PAGE_SIZE, page * PAGE_SIZE
     matches = [_facing(pair, query, rank) for rank, pair in enumerate(best[start:end], start + 1)]
     return Results(page, len(best) > end, matches)
 

@@ -1,14 +1,16 @@
-"""The finder as a web page: one form, rendered on the server, with no scripts."""
+"""The finder as a web page: one form, rendered on the server."""
 
 import errno
+import secrets
 import socket
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlencode
 
 from mrdojo.errors import UserError, how_to_install
+from mrdojo.explore.anagrams import advice
 from mrdojo.explore.anagrams.pairs import Query, Side
-from mrdojo.explore.anagrams.searching import LAST_PAGE, search
+from mrdojo.explore.anagrams.searching import LAST_PAGE, search_nearest
 from mrdojo.explore.anagrams.store import open_index, read_totals
 from mrdojo.job import words
 from mrdojo.report.pages import render
@@ -39,12 +41,13 @@ def create_app(index: Path) -> flask.Flask:
     def finder() -> tuple[str, int]:
         asked = flask.request.args
         left, right = asked.get("left", ""), asked.get("right", "")
+        wanted_page = asked.get("page", 1, type=int)
         totals = query = results = problem = None
         try:
             with open_index(index) as database:
                 totals = read_totals(database)
             query = Query.parse(left, right)
-            results = search(index, query, asked.get("page", 1, type=int))
+            results = search_nearest(index, query, wanted_page)
         except UserError as error:
             problem = str(error)
         page = render(
@@ -55,6 +58,9 @@ def create_app(index: Path) -> flask.Flask:
             query=query,
             results=results,
             problem=problem,
+            wanted_page=wanted_page,
+            advice=advice,
+            nonce=secrets.token_hex(16),
             last_page=LAST_PAGE,
             link=lambda **fields: "?" + urlencode(fields),
             pieces=_pieces,
