@@ -54,6 +54,7 @@ class Runner:
                 (f"step-{number + 1}/part-{part:05}", task.output)
                 for part, task in enumerate(step_run.last_tasks)
             )
+        run.cpu_seconds = self.allowance.cpu_used if self.allowance else 0
         return run
 
     def _run_step(self, step_run: StepRun, number: int, inputs: list[Split]) -> None:
