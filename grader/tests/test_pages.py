@@ -136,6 +136,17 @@ def test_a_huge_job_makes_a_small_page_that_still_marks_its_line(checked, tmp_pa
     assert len(source) < 60_000 and re.search(r"<mark[^>]*>x9000 = 1", source)
 
 
+@pytest.mark.parametrize(
+    "header, encoding, line_end",
+    [("#", "utf-8-sig", "\r\n"), ("#", "utf-16", "\r\n"), ("# coding: latin-1", "latin-1", "\r")],
+)
+def test_code_is_shown_however_it_was_saved(header, encoding, line_end, checked, tmp_path):
+    job = with_failure(checked["wrong"], file="inverted_index.py", line=3)
+    source = line_end.join([header, "\f", "café = 1", ""])
+    job.job = write(tmp_path / "inverted_index.py", source.encode(encoding))
+    assert re.search(r"<mark[^>]*>café = 1\n", feedback_page(ada([INDEX], job), [INDEX]))
+
+
 def test_page_names_are_safe_and_distinct():
     names = page_names(["ab", "AB", "../x", "a/b", "a_b", "é"])
     assert len({name.casefold() for name in names.values()}) == 6 and names["é"] == "é.html"

@@ -1,7 +1,9 @@
 """A job's code as text, for comparing it and for showing it on a page."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib.util import decode_source
 from textwrap import dedent
 
 MOST_LINES, LONGEST_LINE = 400, 300  # shown for one job, so that a huge file makes no huge page
@@ -25,12 +27,13 @@ class Listing:
 
 
 def code_in(files: Mapping[str, bytes]) -> dict[str, str]:
-    """The Python files among a job's files, with plain line ends."""
-    return {
-        name: b"\n".join(content.splitlines()).decode("utf-8-sig", errors="replace")
-        for name, content in files.items()
-        if name.lower().endswith(".py")
-    }
+    """The Python files of a job, read as Python reads them. One that is not text is left out."""
+    code = {}
+    for name, content in files.items():
+        if name.endswith(".py"):
+            with suppress(SyntaxError, ValueError, LookupError):
+                code[name] = decode_source(content).removesuffix("\n")
+    return code
 
 
 def listings(code: Mapping[str, str], marked: Collection[Place] = ()) -> list[Listing]:

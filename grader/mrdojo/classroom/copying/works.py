@@ -15,7 +15,8 @@ from mrdojo.classroom.intake import Intake
 from mrdojo.engine.jobs.sources import JobTooLarge, job_files, parsed
 
 Kind = Literal["student", "shipped", "earlier"]
-MOST_PASSAGES = 1000  # of each sort in one job; a long job has about 100
+# What is compared of one job. A long job has about 5,000 characters and 100 statements.
+MOST_CHARACTERS, MOST_PASSAGES = 200_000, 1000
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,16 @@ class Work:
         """The statements and the comments. A file that is not valid Python has neither."""
         code: list[Passage] = []
         prose: list[Passage] = []
+        room = MOST_CHARACTERS
         for file, source in self.files.items():
-            if tree := parsed(source):
-                if self.kind == "shipped" and file == "model.py":
-                    tree.body = _needed_to_solve(tree)
-                code += islice(statements(file, tree), MOST_PASSAGES - len(code))
-                prose += islice(comments(file, source, tree), MOST_PASSAGES - len(prose))
+            tree = parsed(source) if len(source) <= room else None
+            if tree is None:
+                continue
+            room -= len(source)
+            if self.kind == "shipped" and file == "model.py":
+                tree.body = _needed_to_solve(tree)
+            code += islice(statements(file, tree), MOST_PASSAGES - len(code))
+            prose += islice(comments(file, source, tree), MOST_PASSAGES - len(prose))
         return code, prose
 
 
