@@ -8,8 +8,37 @@ from mrdojo.job import LineJob, ngram_row
 
 
 def is_letters(text):
-    # isalpha is quick, but refuses the combining marks that many scripts need.
-    return text.isalpha() or all(category(character)[0] in "LM" for character in text)
+    if text.isalpha():
+        return True
+    # isalpha is quick, but it refuses the combining marks (category M) that many scripts need.
+    return all(category(character)[0] in "LM" for character in text)
+
+
+def sorted_letters(phrase):
+    """What a phrase has in common with its anagrams."""
+    return "".join(sorted(phrase.replace(" ", "")))
+
+
+def sorted_words(phrase):
+    """What a phrase has in common with the same words in another order."""
+    return tuple(sorted(phrase.split()))
+
+
+def rank(entry):
+    """Sorting by this puts the highest count first, and equal counts in order of phrase."""
+    phrase, count = entry
+    return -count, phrase
+
+
+def without_reorderings(entries):
+    """The (phrase, count) entries, keeping only the first of those that have the same words."""
+    kept = []
+    seen = set()
+    for phrase, count in entries:
+        if sorted_words(phrase) not in seen:
+            seen.add(sorted_words(phrase))
+            kept.append((phrase, count))
+    return kept
 
 
 class AnagramGroups(LineJob):
@@ -30,15 +59,12 @@ class AnagramGroups(LineJob):
         yield phrase, sum(counts)
 
     def key_by_letters(self, phrase, counts):
-        yield "".join(sorted(phrase.replace(" ", ""))), (phrase, sum(counts))
+        yield sorted_letters(phrase), (phrase, sum(counts))
 
     def make_group(self, letters, entries):
-        # Best first, ties settled, so the first phrase seen with given words is the one to keep.
-        best = {}
-        for phrase, count in sorted(entries, key=lambda entry: (-entry[1], entry[0])):
-            best.setdefault(tuple(sorted(phrase.split())), (phrase, count))
-        if len(best) > 1:
-            yield letters, list(best.values())
+        group = without_reorderings(sorted(entries, key=rank))
+        if len(group) > 1:
+            yield letters, group
 
 
 if __name__ == "__main__":

@@ -11,6 +11,11 @@ def positive(text):
     return int(text)
 
 
+def ngrams_of(items, n):
+    """Each run of n items, joined by spaces. There are none if there are fewer than n items."""
+    return [" ".join(items[start : start + n]) for start in range(len(items) - n + 1)]
+
+
 class NgramCounts(LineJob):
     def configure_args(self):
         super().configure_args()
@@ -21,13 +26,14 @@ class NgramCounts(LineJob):
 
     def mapper(self, docno, line):
         items = tokens(line) if self.options.punctuation else words(line)
-        shifted = [items[start:] for start in range(self.options.n)]
-        ngrams = map(" ".join, zip(*shifted, strict=False))
-        for ngram in set(ngrams) if self.options.per_line else ngrams:
+        ngrams = ngrams_of(items, self.options.n)
+        if self.options.per_line:
+            ngrams = set(ngrams)
+        for ngram in ngrams:
             yield ngram, 1
 
     def combiner(self, ngram, counts):
-        yield ngram, sum(counts)  # Only a part of the total, so no threshold yet.
+        yield ngram, sum(counts)  # This is only a part of the total, so nothing is dropped yet.
 
     def reducer(self, ngram, counts):
         total = sum(counts)

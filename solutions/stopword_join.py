@@ -9,18 +9,21 @@ class StopwordJoin(LineJob):
         self.add_file_arg("--stopwords", required=True, help="every word in it is a stop word")
 
     def mapper_init(self):
-        lines = read_lines(self.options.stopwords)
-        self.stopwords = {word for line in lines for word in words(line)}
+        # This runs once in each task. A set is as quick to search when it is long as when short.
+        self.stopwords = set()
+        for line in read_lines(self.options.stopwords):
+            self.stopwords.update(words(line))
 
     def mapper(self, docno, line):
         for word in words(line):
             if word not in self.stopwords:
                 yield word, 1
 
-    def reducer(self, word, counts):
+    def combiner(self, word, counts):
         yield word, sum(counts)
 
-    combiner = reducer
+    def reducer(self, word, counts):
+        yield word, sum(counts)
 
 
 if __name__ == "__main__":

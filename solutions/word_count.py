@@ -8,11 +8,12 @@ class WordCount(LineJob):
         for word in words(line):
             yield word, 1
 
-    def reducer(self, word, counts):
+    def combiner(self, word, counts):
+        # A sum of partial sums is the same sum, so this may run any number of times, or never.
         yield word, sum(counts)
 
-    # A sum of partial sums is the same sum, so the reducer can serve as the combiner.
-    combiner = reducer
+    def reducer(self, word, counts):
+        yield word, sum(counts)
 
 
 if __name__ == "__main__":

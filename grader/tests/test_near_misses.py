@@ -54,14 +54,14 @@ CHANGES = {
     ),
     "comments in a list": (
         "stopword-join",
-        "in lines for",
-        "in lines if line[:1] != '#' for",
+        "update(words(line))",
+        "update([] if line.startswith('#') else words(line))",
         "correct",
     ),
     "phrases of ten words": (
         "phrase-search",
-        "while node:",
-        "while node and following - start < 11:",
+        "if word not in node:\n                break",
+        "if word not in node or position - start >= 10:\n                break",
         "correct",
     ),
     "splitlines on a list": (
@@ -91,14 +91,14 @@ CHANGES = {
     ),
     "tf capped": (
         "tf-histograms",
-        "line_words.count(term)",
-        "min(255, line_words.count(term))",
+        "[(tf, 1)]",
+        "[(min(255, tf), 1)]",
         "correct",
     ),
     "groups capped": (
         "anagram-groups",
-        "list(best.values())",
-        "list(best.values())[:100]",
+        "yield letters, group",
+        "yield letters, group[:100]",
         "correct",
     ),
     "a list cut short": (
@@ -114,7 +114,7 @@ CHANGES = {
         "correct",
     ),
     "a list by its name": ("reduce-side-join", '.endswith(".stop")', '.count(".stop")', "correct"),
-    "N of lines not blank": ("tf-idf", "bool(tfs)", "bool(line.strip())", "correct"),
+    "N of lines not blank": ("tf-idf", "if line_words:", "if line.strip():", "correct"),
 }
 
 

@@ -9,7 +9,16 @@ import zipfile
 
 import pytest
 
-from support import CHALLENGES, assert_clear_error, mrdojo, python, solution_of, write
+from support import (
+    CHALLENGES,
+    COUNTING,
+    assert_clear_error,
+    job_source,
+    mrdojo,
+    python,
+    solution_of,
+    write,
+)
 
 
 @pytest.fixture
@@ -39,7 +48,7 @@ def test_list_follows_checks_and_edits(dojo):
         return mrdojo("list", cwd=dojo / "challenges").stdout.splitlines()[1]
 
     assert row().split()[:4] == ["word-count", "·", "·", "·"]
-    write(job_in(dojo), solution_of("word-count", "combiner = reducer", ""))
+    write(job_in(dojo), job_source(COUNTING))
     mrdojo("check", "word-count", cwd=job_in(dojo).parent)
     assert row().split()[:5] == ["word-count", "✓", "✓", "✗", "8/10"] and "changed" not in row()
     write(job_in(dojo), "edited")
