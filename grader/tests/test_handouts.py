@@ -15,7 +15,7 @@ from mrdojo.cli import main
 from mrdojo.engine.jobs import sources
 from mrdojo.workspace.folder import Workspace
 from mrdojo.workspace.record import digest_of, read_record, write_record
-from support import solution_of, write
+from support import COUNTING, job_source, solution_of, write
 
 PRIVATE = "challenges/first_seen"
 TESTS = f"{PRIVATE}/test_first_seen.py"
@@ -129,7 +129,7 @@ def test_check_runs_the_kits_tests_and_those_that_the_student_added(dojo):
     lenient = "def test_example(job):\n    assert False\ndef test_in_the_copy(job):\n    pass\n"
     write(tests, lenient)
     write(tests.with_name("test_mine.py"), "def test_beside_it(job):\n    pass\n")
-    write(dojo / JOB, solution_of("word-count", "combiner = reducer", ""))
+    write(dojo / JOB, job_source(COUNTING))
     [result] = json.loads(mrdojo("check", "word-count", "--json", cwd=dojo).stdout)
     passed = [check["name"] for check in result["checks"] if check["status"] == "passed"]
     assert result["score"] == 8
