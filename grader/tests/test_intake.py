@@ -216,6 +216,63 @@ def test_nbgrader(tmp_path, given):
     assert [entry.path.endswith(f"ps1/{JOB}") for entry in intake.unmatched] == [True]
 
 
+METADATA = """\
+---
+submission_11:
+  :submitters:
+  - :name: Élève Un
+    :sid: '007'
+    :email: one@example.edu
+  :created_at: 2026-03-01 14:05:09.000000000 Z
+  :score: 8.0
+  :results:
+    output: |+
+      "\x1b: [not YAML
+
+...
+submission_12:
+  :submitters:
+  - :name: Student Two
+    :sid:
+    :email: two@example.edu
+  - :name: Student Three
+    :sid: '007'
+    :email: three@example.edu
+  :created_at: 2026-03-01 09:05:09.000000000 -05:00
+  :history:
+  - :id: 5
+    :created_at: 2026-02-01 00:00:00.000000000 Z
+submission_13:
+  :submitters:
+  - :name: Student Four
+    :sid: 4
+    :email: four@example.edu
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_gradescope(read, line_end):
+    export = {
+        "submission_metadata.yml": METADATA.replace("\n", line_end),
+        f"submission_11/{JOB}": "one",
+        f"submission_12/challenges/inverted_index/{JOB}": "group",
+        f"by_email/{JOB}": "mailed",
+    }
+    intake = read({f"assignment_9_export/{name}": file for name, file in export.items()})
+    assert jobs(intake) == {
+        "007": "one",
+        "4": None,
+        "by_email": "mailed",
+        "three@example.edu": "group",
+        "two@example.edu": "group",
+    }
+    one, four, _, three, _ = intake.students
+    assert (one.name, one.email) == ("Élève Un", "one@example.edu")
+    times = {student.jobs[INDEX].submitted_at for student in (one, three)}
+    assert times == {datetime(2026, 3, 1, 14, 5, 9, tzinfo=UTC)}
+    assert "missing from the export" in four.problems[INDEX]
+
+
 def test_a_students_own_timestamp_does_not_count(read_folder):
     early = notebook("%%writefile timestamp.txt\n2000-01-01 00:00:00 UTC", f"%%writefile {JOB}\nx")
     intake = read_folder({"s1/ps1/a.ipynb": early, "s1/ps1/timestamp.txt": "2026-03-01 00:00:00"})

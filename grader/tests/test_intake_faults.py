@@ -115,6 +115,7 @@ def test_utf8_names_without_the_flag(tmp_path):
     [
         ({}, "gone", "no such file"),
         ({"c.zip": "text"}, "c.zip", "damaged"),
+        ({"c/submission_metadata.yml": "a: [", f"c/a/{JOB}": ""}, "c", "damaged submission_meta"),
         ({f"c/{JOB}": ""}, "c", "no student's work"),
         ({f"c/challenges/inverted_index/{JOB}": ""}, "c", "one student's work"),
     ],

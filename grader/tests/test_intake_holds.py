@@ -7,7 +7,6 @@ import pytest
 
 from intake_samples import COUNT, INDEX, JOB, jobs, notebook, read_path, tarred, write, zipped
 from mrdojo.catalog.challenges import find
-from mrdojo.catalog.course import Course
 from mrdojo.classroom.intake import Choice
 from mrdojo.errors import UserError
 from mrdojo.workspace.handouts import make_workspace
@@ -152,7 +151,7 @@ def test_a_job_that_was_left_out_is_missing(tmp_path):
 
 
 def test_a_whole_untouched_workspace_holds_nothing(tmp_path):
-    make_workspace(tmp_path / "class" / "s1" / "dojo", Course())
+    make_workspace(tmp_path / "class" / "s1" / "dojo")
     [student] = read_path(tmp_path / "class").students
     assert student.problems == {} and held_marks(student) == []
 

@@ -132,3 +132,41 @@ def export_nbgrader(out: Path, names: tuple[str, ...], course_file: Path | None)
     challenges = course.find(names) or course.chosen
     say_written(*export_course(out, course, challenges))
     click.echo(f"Next, in {out}: nbgrader generate_assignment {challenges[0].id}")
+
+
+@export.command("gradescope")
+@click.argument("archive", metavar="FILE.zip", type=path)
+@challenge_option
+@course_option
+@click.option(
+    "--minutes",
+    type=click.FloatRange(1, 40),
+    default=10,
+    show_default=True,
+    help="The autograder's timeout, as set on Gradescope.",
+)
+@click.option(
+    "--memory-mb",
+    type=click.IntRange(512),
+    default=768,
+    show_default=True,
+    help="The container's memory, as set on Gradescope.",
+)
+def export_gradescope(
+    archive: Path, names: tuple[str, ...], course_file: Path | None, minutes: float, memory_mb: int
+) -> None:
+    """Write a Gradescope autograder for the course."""
+    import secrets
+
+    from mrdojo.catalog.course import course_here
+    from mrdojo.classroom.gradescope.export import export_package
+    from mrdojo.classroom.gradescope.package import PackageSettings
+
+    course = course_here(course_file)
+    challenges = course.find(names) or course.chosen
+    settings = PackageSettings(secrets.token_hex(16), minutes, memory_mb)
+    export_package(archive, course, challenges, settings)
+    points = sum(map(course.points_for, challenges))
+    click.echo(f"Wrote {archive}, which grades {', '.join(c.id for c in challenges)}.")
+    click.echo(f"Upload it to a programming assignment with {points:g} autograder points.")
+    click.echo("It holds the solutions and a secret seed, so keep it from students.")

@@ -222,3 +222,4 @@ class Rules:
     output_mb: int
     allowed_imports: tuple[str, ...]
     confined: bool
+    user_id: int | None = None  # If given, this user's rights to files take Landlock's place.

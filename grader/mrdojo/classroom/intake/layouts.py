@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
-from mrdojo.classroom.intake import canvas, limits
+from mrdojo.classroom.intake import canvas, gradescope, limits
 from mrdojo.classroom.intake.archives import archive_folder
 from mrdojo.classroom.intake.limits import Unusable
 from mrdojo.classroom.intake.names import KnownJobs, extension, without_archive_ending
@@ -41,6 +42,8 @@ class Sender:
     platform: str
     platform_id: str | None
     uploads: list[Upload] = field(default_factory=list)
+    email: str = ""
+    submitted_at: datetime | None = None
 
 
 def open_class_zip(item: Item, opened: ExitStack) -> Item:
@@ -122,9 +125,8 @@ def is_one_workspace(folder: Item, known: KnownJobs) -> bool:
 
 def senders(root: Item) -> tuple[list[Sender], list[Unmatched]]:
     """The students of a class folder, by id, and the entries that are nobody's."""
-    entries = _visible(root)
+    found, entries = _from_gradescope(_visible(root))
     from_canvas = canvas.canvas_names([entry.name for entry in entries if not entry.is_folder])
-    found: dict[tuple[str, str], Sender] = {}
     strays = []
     for entry in entries:
         if match := _MOODLE.fullmatch(entry.name):
@@ -158,7 +160,31 @@ def senders(root: Item) -> tuple[list[Sender], list[Unmatched]]:
     return sorted(found.values(), key=lambda sender: sender.id), strays
 
 
+def _from_gradescope(entries: list[Item]) -> tuple[dict[tuple[str, str], Sender], list[Item]]:
+    """The students that Gradescope's export names, and the entries that it does not speak of."""
+    by_name = {entry.name: entry for entry in entries}
+    if gradescope.METADATA_FILE not in by_name:
+        return {}, entries
+    submissions = gradescope.read_metadata(by_name[gradescope.METADATA_FILE])
+    found: dict[tuple[str, str], Sender] = {}
+    taken = {gradescope.METADATA_FILE}
+    for folder, submission in submissions.items():
+        item = by_name.get(folder, Item(folder, folder, fault="is missing from the export"))
+        for person in submission.submitters:
+            id = person.sid or person.email or folder
+            if any(sender.id == id and sender.email != person.email for sender in found.values()):
+                id = person.email  # The roster gives two students one number.
+            sender = Sender(id, person.name or id, "gradescope", None, email=person.email)
+            sender = found.setdefault(("gradescope", id), sender)
+            sender.uploads.append(Upload(item, folder))
+            sender.submitted_at = submission.time
+            taken.add(folder)
+    return found, [entry for entry in entries if entry.name not in taken]
+
+
 def _is_from_platform(item: Item) -> bool:
+    if item.name == gradescope.METADATA_FILE:
+        return True
     from_canvas = not item.is_folder and canvas.readings(item.name)
     return bool(from_canvas or _MOODLE.fullmatch(item.name))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.classroom.intake.layouts import (
     Sender,
+    Upload,
     class_folder,
     is_one_workspace,
     open_class_zip,
@@ -16,7 +17,7 @@ from mrdojo.classroom.intake.layouts import (
 )
 from mrdojo.classroom.intake.limits import Unusable
 from mrdojo.classroom.intake.names import KnownJobs
-from mrdojo.classroom.intake.records import Choice, Intake, Unmatched
+from mrdojo.classroom.intake.records import Choice, Intake, Student, Unmatched
 from mrdojo.classroom.intake.staging import staged
 from mrdojo.classroom.intake.tree import disk_item
 from mrdojo.classroom.intake.work import Work
@@ -25,7 +26,7 @@ from mrdojo.escaping import printable
 
 _EXPECTED = (
     "Give a folder or zip that holds one folder or zip for each student, "
-    "a Canvas or Moodle download, or nbgrader's submitted/"
+    "a Canvas, Moodle or Gradescope download, or nbgrader's submitted/"
 )
 
 
@@ -58,6 +59,14 @@ def read_class(
         raise UserError(printable(f"{source} {fault}. {_EXPECTED}")) from None
     except OSError as error:
         raise UserError(f"{scratch}: cannot copy submissions there: {error.strerror}") from None
+
+
+def read_upload(folder: Path, challenges: Sequence[Challenge], scratch: Path) -> Student:
+    """One student's work in a folder, read as it would be in a class. `scratch` must be empty."""
+    known = KnownJobs(challenges)
+    sender = Sender("you", "you", "folder", None, [Upload(disk_item(folder, ""), folder.name)])
+    files = staged(sender.uploads, scratch, known)
+    return Work(sender, files, known, choices=(), due=None).student(scratch / "jobs")
 
 
 def _find_senders(

@@ -64,13 +64,14 @@ class Student:
 
     id: str
     name: str
-    platform: str  # "canvas", "moodle", "nbgrader" or "folder"
+    platform: str  # "canvas", "moodle", "nbgrader", "gradescope" or "folder"
     platform_id: str | None = None
     late: bool = False
     submitted_at: datetime | None = None
     jobs: dict[str, Submitted] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
     upload_id: str = ""  # Canvas's number for one of the student's files.
+    email: str = ""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def time_in(timestamp: str, due: datetime | None) -> datetime | None:
     if not re.fullmatch(r"[A-Za-z][\w/]+", zone):
         text, zone = timestamp.strip(), "UTC"
     try:
-        time = datetime.fromisoformat(re.sub(r" (?=[+-])", "", text))
+        time = datetime.fromisoformat(re.sub(r" (?=[+Z-])", "", text))
         if time.tzinfo is None:
             time = time.replace(tzinfo=_zone(zone, due))
         return time.astimezone(UTC)

@@ -74,9 +74,10 @@ class Work:
             platform=self._sender.platform,
             platform_id=self._sender.platform_id,
             late=any(upload.late for upload in self._sender.uploads),
-            submitted_at=max(filter(None, self._times.values()), default=None),
+            submitted_at=max(filter(None, self._times.values()), default=self._sender.submitted_at),
             jobs=jobs,
             problems={challenge: printable(problem) for challenge, problem in problems.items()},
+            email=self._sender.email,
             upload_id=str(max(upload.number for upload in self._sender.uploads) or ""),
         )
 
@@ -121,7 +122,7 @@ class Work:
             job=job.write(folder / challenge),
             origin=job.file.origin,
             assignment=assignment,
-            submitted_at=self._times.get(assignment or ""),
+            submitted_at=self._times.get(assignment or "", self._sender.submitted_at),
             late=job.file.late,
             doubts=tuple(doubts),
         )

@@ -77,7 +77,7 @@ class Sheet:
     def _entry_for(self, student: Student) -> Entry | str:
         """The student's row, or why there is none."""
         if student.platform not in ("canvas", "moodle"):
-            entries = self._by_other_id.get(student.id, [])
+            entries = self._by_other_id.get(student.email) or self._by_other_id.get(student.id, [])
         elif student.platform != self.platform:
             return f"the work is from {student.platform.title()}, and the sheet is not"
         elif student.platform_id is None:

@@ -1,6 +1,7 @@
 """Confines a worker on Linux: Landlock for files, seccomp for the rest, and resource limits.
 
-Both are lists of what is allowed, and both bind root as they bind anyone.
+Both are lists of what is allowed, and both bind root as they bind anyone. Where there is no
+Landlock, root can make its workers another user, once file modes shut that user out.
 """
 
 import ctypes
@@ -16,7 +17,7 @@ from pathlib import Path
 from mrdojo.engine.messages import Rules
 
 OPEN_FILES = 32
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _SECCOMP_FILTER = 1, 22, 2
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_FILTER = 1, 22, 38, 2
 _CAPABILITY_VERSION = 0x20080522
 
 # Absent: sockets, new processes and threads, signals to others, and changes to a file's metadata.
@@ -45,6 +46,10 @@ def obstacle() -> str | None:
         landlock.landlock_abi_version()
     except Exception:
         return "Landlock is not available (it needs Linux 5.13 or later, with Landlock enabled)"
+    return seccomp_obstacle()
+
+
+def seccomp_obstacle() -> str | None:
     try:
         import pyseccomp  # noqa: F401
     except Exception:
@@ -67,6 +72,10 @@ class Confinement:
 
     def hide_the_machine(self, standard_paths: list[str], packages: list[Path], root: str) -> None:
         """Leave this process and its forks only Python, the allowed packages, and `root`."""
+        if self.rules.user_id:
+            for folder in (root, os.path.dirname(root)):
+                os.chmod(folder, 0o711)  # The user may pass through to its own scratch folder.
+            return
         libraries = {Path(p).resolve() for p in (*_LIBRARY_FOLDERS, f"{sys.base_prefix}/lib")}
         standard = [Path(path) for path in standard_paths]
         whole = [*packages, *map(Path, _SYSTEM_FILES)]
@@ -81,7 +90,13 @@ class Confinement:
         self._restrict_files([*contents, *zipped, *whole], listable=standard, writable=root)
 
     def confine_worker(self, scratch: str) -> None:
-        self._restrict_files(self.readable, listable=[], writable=scratch)
+        if user := self.rules.user_id:
+            os.chown(scratch, user, user)
+            os.setgroups([])
+            os.setgid(user)
+            os.setuid(user)
+        else:
+            self._restrict_files(self.readable, listable=[], writable=scratch)
         resource, megabyte = self.resource, 1 << 20
         for limit, value in (
             (resource.RLIMIT_AS, self.rules.memory_mb * megabyte),
@@ -95,6 +110,7 @@ class Confinement:
         if (
             self.libc.capset(header, no_capabilities)
             or self.libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+            or self.libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
             or self.libc.prctl(_PR_SET_SECCOMP, _SECCOMP_FILTER, program, 0, 0)
         ):
             raise OSError(ctypes.get_errno(), "the worker could not be confined")

@@ -1,0 +1,68 @@
+"""Checks one job within the time and memory that Gradescope allows."""
+
+import hashlib
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import msgspec
+
+from mrdojo.catalog.course import Course
+from mrdojo.checks.results import ChallengeResult
+from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.settings import CheckRequest, settings_for
+from mrdojo.classroom.grades import Grade
+from mrdojo.classroom.gradescope.package import PackageSettings
+
+GRADERS_OWN_MB = 256
+# The rest of Gradescope's time is for starting the container and uploading the results.
+SHARE_OF_TIME = 0.9
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Checker:
+    def __init__(self, course: Course, package: PackageSettings, user_id: int | None) -> None:
+        self._course = course
+        self._secret = package.secret
+        self._deadline = time.monotonic() + SHARE_OF_TIME * 60 * package.minutes
+        settings = settings_for(course, confined=True)
+        self.memory_mb = min(settings.rules.memory_mb, package.memory_mb - GRADERS_OWN_MB)
+        self.has_less_memory = self.memory_mb < settings.rules.memory_mb
+        rules = replace(settings.rules, memory_mb=self.memory_mb, user_id=user_id)
+        self._settings = replace(settings, rules=rules)
+
+    def seed_for(self, grade: Grade) -> str:
+        """The same code always meets the same hidden inputs, and any other code meets others."""
+        code = msgspec.msgpack.encode([self._secret, sorted(grade.files().items())])
+        return hashlib.sha256(code).hexdigest()
+
+    def check(self, grade: Grade, seed: str, is_last: bool) -> ChallengeResult:
+        """An empty seed gives the public inputs alone. Raises OutOfTime."""
+        assert grade.work
+        [challenge] = self._course.find([grade.challenge])
+        request = CheckRequest(challenge, challenge.folder, grade.work.job, grade.max_score)
+        seconds_left = self._deadline - time.monotonic()
+        # A job that never ends must leave time for the jobs after it.
+        with _time_limit(seconds_left if is_last else seconds_left / 2):
+            [result] = check_all([request], replace(self._settings, secret=seed))
+        return result
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise OutOfTime
+
+    if seconds < 1:
+        raise OutOfTime
+    signal.signal(signal.SIGALRM, stop)
+    signal.alarm(int(seconds))
+    try:
+        yield
+    finally:
+        signal.alarm(0)

@@ -1,0 +1,98 @@
+"""Grades one upload, and has a whole report ready after every step."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import msgspec
+
+from mrdojo.catalog.course import Course
+from mrdojo.classroom.grades import GRADER_ERROR, Grade, Lateness
+from mrdojo.classroom.gradescope.checking import Checker, OutOfTime
+from mrdojo.classroom.gradescope.report import Section
+from mrdojo.classroom.intake import Student
+
+_STOPPED = "The grader was stopped before it had checked this job."
+_FAILED = "The grader failed on this job. That says nothing about your work."
+_OUT_OF_TIME = "Gradescope's time for this upload ran out before this job had been checked."
+
+
+class _Dates(msgspec.Struct):
+    due_date: datetime | None = None
+
+
+class _User(msgspec.Struct):
+    assignment: _Dates | None = None
+
+
+class Metadata(msgspec.Struct):
+    """The part of submission_metadata.json that decides lateness."""
+
+    created_at: datetime | None = None
+    assignment: _Dates | None = None
+    users: list[_User] = []
+
+    @property
+    def extension(self) -> timedelta:
+        """How much longer Gradescope gives this student, or anyone in this group."""
+        due = self.assignment.due_date if self.assignment else None
+        own = [user.assignment.due_date for user in self.users if user.assignment]
+        return max([due, *filter(None, own)]) - due if due else timedelta(0)
+
+
+def read_metadata(path: Path) -> Metadata:
+    return msgspec.json.decode(path.read_bytes(), type=Metadata) if path.exists() else Metadata()
+
+
+def grade_upload(
+    student: Student, course: Course, checker: Checker, metadata: Metadata
+) -> Iterator[list[Section]]:
+    """The report as it grows: first every mark, and then the explanations."""
+    sections = []
+    for challenge in course.chosen:
+        grade = Grade(student, challenge.id, course.points_for(challenge))
+        if problem := student.problems.get(challenge.id):
+            grade.hold(problem)
+        elif grade.work:
+            grade.lateness = _lateness(course, metadata)
+            grade.hold(_STOPPED, GRADER_ERROR)
+        sections.append(Section(challenge, grade))
+    yield sections
+
+    jobs = [section for section in sections if section.grade.work]
+    for section in jobs:
+        _mark(section.grade, checker, is_last=section is jobs[-1])
+        yield sections
+
+    # A job can put its input into an error message, so messages come from public inputs alone.
+    faulty = [job for job in jobs if job.grade.result and not job.grade.result.full_marks]
+    for section in faulty:
+        with suppress(OutOfTime):
+            result = checker.check(section.grade, seed="", is_last=section is faulty[-1])
+            section.public = None if result.status == GRADER_ERROR else result
+        yield sections
+
+
+def _lateness(course: Course, metadata: Metadata) -> Lateness:
+    handed_in = metadata.created_at - metadata.extension if metadata.created_at else None
+    late, percent = course.late_penalty(False, handed_in)
+    return Lateness(days=int(late), percent=percent)
+
+
+def _mark(grade: Grade, checker: Checker, is_last: bool) -> None:
+    try:
+        result = checker.check(grade, checker.seed_for(grade), is_last)
+    except OutOfTime:
+        grade.hold(_OUT_OF_TIME, GRADER_ERROR)
+        return
+    if result.status == GRADER_ERROR:
+        # The cause may quote a hidden input. Only instructors see what is printed.
+        print(f"{grade.challenge}: {' '.join(result.notes)}")
+        grade.hold(_FAILED, GRADER_ERROR)
+        return
+    grade.take(result)
+    ran_out = any(check.diagnosis == "out-of-memory" for check in result.checks)
+    if ran_out and checker.has_less_memory:
+        reason = f"The job ran out of memory, but had only {checker.memory_mb} MB here"
+        grade.hold(f"{reason}, which is less than the course allows.", GRADER_ERROR)
