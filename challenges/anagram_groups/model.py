@@ -29,8 +29,8 @@ def generate(rng: Random, lines: int) -> Case:
     """Rows of a few groups, with small counts so that ties are common."""
     phrases = []
     for word in prose.vocabulary(rng, 1 + lines // 8):
-        letters = word + rng.choice(("", "", "é", "ж") if lines > 2 else ("",))
-        first, second, third = ("".join(rng.sample(letters, len(letters))) for _ in range(3))
+        ending = rng.choice(("", "", "é", "ж")) if lines > 2 else ""
+        first, second, third = ("".join(rng.sample(word, len(word))) + ending for _ in range(3))
         phrases += [first, second, f"{third[:2]} {third[2:]}", f"{third[2:]} {third[:2]}"]
         phrases += [first + "1", second + "1"]
     if lines <= 2:

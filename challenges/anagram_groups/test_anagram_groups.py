@@ -32,11 +32,10 @@ class TestAnagramGroups(Checks):
         rows = ["tea\t1900\t1\t7\t7", "", "eat\t1900,2,1\t1901,3,1", " ", "tea\t1950\t2\t1"]
         job.check(Case.of(*rows))
 
-    @pytest.mark.position(4)
-    def test_at_size(self, job):
-        """a group of hundreds, and counts in the billions"""
+    def large_inputs(self):
+        """A group of hundreds, with counts in the billions."""
         spellings = ["".join(letters) for letters in permutations("abcdef")]
-        job.check_at_size(totals(*((word, 10 ** (n % 13)) for n, word in enumerate(spellings))))
+        return [totals(*((word, 10 ** (n % 13)) for n, word in enumerate(spellings)))]
 
     @pytest.mark.scalable
     def test_years_are_added_up(self, job):

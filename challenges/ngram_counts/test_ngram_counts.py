@@ -24,10 +24,8 @@ class TestNgramCounts(Checks):
         job.check(case.with_options(per_line=True, punctuation=True, min_count=2))
         job.check(Case.of(*prose.LOOKALIKES, "$5 + “so” — on…", punctuation=True))
 
-    @pytest.mark.position(4)
-    def test_at_size(self, job):
-        """an input that outgrows caps, caches and padding"""
-        job.check_at_size(Case.of(*prose.long_text(), min_count=2))
+    def large_inputs(self):
+        return [Case.of(*prose.long_text(), min_count=2)]
 
     @pytest.mark.scalable
     def test_local_aggregation(self, job):

@@ -24,12 +24,12 @@ class TestPhraseSearch(Checks):
         job.check(Case.of("we the people", phrases=[]))
         job.check(Case.of(*prose.LOOKALIKES, phrases=list(prose.LOOKALIKES)))
 
-    @pytest.mark.position(4)
-    def test_at_size(self, job):
-        """an input that outgrows caps, caches and padding"""
-        job.check_at_size(Case.of(*prose.long_text(), phrases=["the", "the the"]))
+    def large_inputs(self):
         listed = prose.many_words()[:12_000]
-        job.check_at_size(Case.of(" ".join([*listed[::500], listed[-1]]), phrases=listed))
+        return [
+            Case.of(*prose.long_text(), phrases=["the", "the the"]),
+            Case.of(" ".join([*listed[::500], listed[-1]]), phrases=listed),
+        ]
 
     @pytest.mark.scalable
     def test_list_is_read_once(self, job):

@@ -25,11 +25,9 @@ class TestReduceSideJoin(Checks):
         job.check(Case({"nonstop": "a stop a\n", "more.txt": "a\n", "empty.stop": ""}))
         job.check(Case.of("no list"))
 
-    @pytest.mark.position(4)
-    def test_at_size(self, job):
-        """an input that outgrows caps, caches and padding"""
+    def large_inputs(self):
         text, listed = prose.long_text(), prose.many_words()[:12_000]
-        job.check_at_size(Case({"text.txt": text_of(text), "list.stop": text_of(listed)}))
+        return [Case({"text.txt": text_of(text), "list.stop": text_of(listed)})]
 
     @pytest.mark.scalable
     def test_list_is_spread(self, job):

@@ -22,12 +22,12 @@ class TestStopwordJoin(Checks):
         job.check(Case.of("the", stopwords=["the"]))
         job.check(Case.of(*prose.LOOKALIKES, stopwords=["strasse", "fine", "x"]))
 
-    @pytest.mark.position(4)
-    def test_at_size(self, job):
-        """an input that outgrows caps, caches and padding"""
-        job.check_at_size(Case.of(*prose.long_text(), stopwords=["the"]))
+    def large_inputs(self):
         listed = prose.many_words()[:12_000]
-        job.check_at_size(Case.of(" ".join(["the", *listed[::500], listed[-1]]), stopwords=listed))
+        return [
+            Case.of(*prose.long_text(), stopwords=["the"]),
+            Case.of(" ".join(["the", *listed[::500], listed[-1]]), stopwords=listed),
+        ]
 
     @pytest.mark.scalable
     def test_list_is_read_once(self, job):

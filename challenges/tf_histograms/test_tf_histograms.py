@@ -21,10 +21,8 @@ class TestTfHistograms(Checks):
         job.check(Case.of("war " * 10, "", "war war", "war", "war war", "war " * 11, "war war"))
         job.check(Case.of("nothing to see"))
 
-    @pytest.mark.position(4)
-    def test_at_size(self, job):
-        """an input that outgrows caps, caches and padding"""
-        job.check_at_size(Case.of(*prose.long_text(), terms="the"))
+    def large_inputs(self):
+        return [Case.of(*prose.long_text(), terms="the")]
 
     @pytest.mark.scalable
     def test_other_words_are_dropped(self, job):

@@ -22,11 +22,6 @@ class TestTfIdf(Checks):
         job.check(Case.of("alone"))
         job.check(Case.of(*prose.LOOKALIKES))
 
-    @pytest.mark.position(4)
-    def test_at_size(self, job):
-        """an input that outgrows caps, caches and padding"""
-        job.check_at_size(Case.of(*prose.long_text()))
-
     @pytest.mark.scalable
     def test_one_record_for_each_posting(self, job):
         """a line's repeats of a term are counted before the shuffle"""

@@ -18,11 +18,6 @@ class TestWordCount(Checks):
         job.check(Case.of("", "no no no", "...", "no no no", "yes"))
         job.check(Case.of())
 
-    @pytest.mark.position(4)
-    def test_at_size(self, job):
-        """an input that outgrows caps, caches and padding"""
-        job.check_at_size(Case.of(*prose.long_text()))
-
     @pytest.mark.scalable
     def test_local_aggregation(self, job):
         """counts are added up before the shuffle"""

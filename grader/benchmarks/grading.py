@@ -59,12 +59,16 @@ def _cases_of(challenge: Challenge) -> list[Case]:
             self.context = session.config.stash[CONTEXT] = CheckContext(
                 settings_for(Course(), secret="peer")
             )
-            make_trial = self.context.judge
+            make_judge = self.context.judge
 
             def judge(*args: object) -> object:
-                made = make_trial(*args)
+                made = make_judge(*args)
                 run = made.run
-                made.run = lambda case, *more: run(cases.setdefault(case.identity, case), *more)
+
+                def noting_run(case: Case, *more: object, **named: object) -> object:
+                    return run(cases.setdefault(case.identity, case), *more, **named)
+
+                made.run = noting_run
                 return made
 
             self.context.judge = judge

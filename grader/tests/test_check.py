@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from mrdojo.catalog.challenges import find
-from mrdojo.catalog.example import read_example
 from mrdojo.checks.comparing import Answer, compare
 from support import (
     COUNTING,
@@ -73,13 +71,17 @@ def test_a_crash_shows_the_students_frames_and_the_line(tmp_path):
     )
     shown = mrdojo("check", "word-count", "--job", write(tmp_path / "job.py", source)).stdout
     assert 'File "job.py"' in shown and "IndexError" in shown and "mapper of step 1" in shown
-    assert shown.count("IndexError") == 1 and "engine" not in shown
+    assert (
+        shown.count("IndexError:") == 1
+        and "crashes with IndexError" in shown
+        and "engine" not in shown
+    )
 
 
 def test_no_output_and_memorised_output_score_nothing(tmp_path):
     silent = write_job(tmp_path, "def mapper(self, _, line):\n    return []", "silent.py")
     assert check("word-count", silent)[1]["score"] == 0
-    output = read_example(find("word-count").readme).output
+    output = {"nation": 1, "people": 2, "the": 3, "we": 2}
     memorised = write_job(tmp_path, f"def mapper_final(self):\n    return {output}.items()\n"
                           "def mapper(self, _, line):\n    return []")  # fmt: skip
     result = check("word-count", memorised)[1]

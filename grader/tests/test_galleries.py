@@ -17,7 +17,7 @@ from support import CHALLENGES, each_challenge, needs_confinement, solution_of, 
 EXHIBITS = [exhibit for challenge in CHALLENGES for exhibit in gallery(challenge)]
 MISTAKES = [exhibit for exhibit in EXHIBITS if exhibit.level]
 # These take long to show, and have tests of their own.
-RUNAWAYS = {"out-of-memory", "over-limit", "endless-loop", "endless-printing"}
+RUNAWAYS = {"only-public-inputs", "out-of-memory", "over-limit", "endless-loop", "endless-printing"}
 SHOWS_INPUT = re.compile(r"(Input|\S+\.(txt|tsv|stop)) ")
 REGENERATE = (
     'python -c "from mrdojo.catalog.challenges import find_all; '

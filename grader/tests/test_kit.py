@@ -90,7 +90,7 @@ def test_solutions_match_their_models(context, challenge, rng, extra, schedule):
     rows = text_of(f"{phrase}\t{len(phrase) % 3}" for phrase in extra)
     case.files = {name: text + rows for name, text in case.files.items()}
     case.side_files = {name: text + text_of(extra[:2]) for name, text in case.side_files.items()}
-    assert context.judge(challenge, challenge.solution).attempt(case, schedule).passed
+    assert context.judge(challenge, challenge.solution).run(case, schedule).passed
 
 
 def imports_of(path):

@@ -37,7 +37,7 @@ engine_and_inline = pytest.mark.parametrize("run", [RUNNERS["engine"], RUNNERS["
 
 @each_challenge
 def test_solutions_agree_on_every_runner(challenge, tmp_path):
-    case = in_several_files(read_example(challenge.readme).case)
+    case = in_several_files(read_example(challenge.readme).case, challenge.input_kind)
     args = command_line(case, tmp_path)
     outputs = [run(challenge.solution, *args) for run in RUNNERS.values()]
     assert same(dict(challenge.module("model").solve(case)), records_of(outputs[0]))

@@ -9,7 +9,8 @@ from mrdojo.catalog import datasets
 from mrdojo.engine.runners.graded import Inputs
 from mrdojo.job.files import documents, file_chunks
 
-Records = dict[str, Any]
+Records = dict[Any, Any]
+Option = str | int | float | bool
 
 
 def text_of(lines: Iterable[str]) -> str:
@@ -31,15 +32,16 @@ class Case:
     """Options are named without their dashes. True is a flag; a side file is given as its text."""
 
     files: dict[str, str]
-    options: dict[str, str | int | bool] = field(default_factory=dict)
+    options: dict[str, Option] = field(default_factory=dict)
     side_files: dict[str, str] = field(default_factory=dict)
+    first_docno: int = 0  # as if this many bytes of other input came first
 
     @classmethod
-    def of(cls, *lines: str, **options: str | int | bool | list[str]) -> Self:
+    def of(cls, *lines: str, **options: Option | list[str]) -> Self:
         """One input file of these lines. An option that is a list becomes a side file of lines."""
         return cls({"input.txt": text_of(lines)}).with_options(**options)
 
-    def with_options(self, **options: str | int | bool | list[str]) -> Self:
+    def with_options(self, **options: Option | list[str]) -> Self:
         named = {name.replace("_", "-"): value for name, value in options.items()}
         plain = {name: value for name, value in named.items() if not isinstance(value, list)}
         sides = {name: text_of(value) for name, value in named.items() if isinstance(value, list)}
@@ -50,7 +52,7 @@ class Case:
         return ((docno, line) for _, docno, line in self.documents_by_file())
 
     def documents_by_file(self) -> Iterator[tuple[str, int, str]]:
-        first = 0
+        first = self.first_docno
         for name, text in self.files.items():
             data = text.encode()
             yield from ((name, docno, line) for docno, line in documents([data], name, first))
@@ -70,8 +72,15 @@ class Case:
             {name: text.encode() for name, text in self.files.items()},
             args,
             {sides[option]: text.encode() for option, text in self.side_files.items()},
+            self.first_docno,
         )
 
     @property
+    def size(self) -> int:
+        """The number of characters in all of its files."""
+        return sum(map(len, [*self.files.values(), *self.side_files.values()]))
+
+    @property
     def identity(self) -> tuple[object, ...]:
-        return *self.files.items(), None, *self.options.items(), None, *self.side_files.items()
+        parts = self.files, self.options, self.side_files
+        return self.first_docno, *(tuple(part.items()) for part in parts)

@@ -3,7 +3,7 @@
 import importlib.util
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -12,6 +12,8 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from mrdojo.catalog import CONTENT
+from mrdojo.catalog.inputs import KINDS, InputKind, InputName
+from mrdojo.catalog.outputs import OutputRules
 from mrdojo.errors import UserError
 from mrdojo.job.files import read_lines
 
@@ -39,6 +41,8 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # standard, so that upgrading the kit does not add to a course.
     standard: bool = False
     hand_out: list[Text] = []  # files that students need, though nothing else names them
+    input: InputName | None = None
+    output: OutputRules = OutputRules()
     diagnoses: dict[str, Diagnosis] = {}
 
 
@@ -83,6 +87,13 @@ class Challenge:
     def solution(self) -> Path:
         """The reference job. Students' copies of a private challenge have none."""
         return self.folder.parent.parent / "solutions" / f"{self.name}.py"
+
+    @property
+    def input_kind(self) -> InputKind:
+        """The model may say how a line gets simpler."""
+        kind = KINDS[self.manifest.input]
+        own_way = getattr(self.module("model"), "simpler_lines", kind.simpler_lines)
+        return replace(kind, simpler_lines=own_way)
 
     def module(self, name: str) -> ModuleType:
         """The challenge's model.py or plot.py."""

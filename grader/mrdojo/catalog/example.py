@@ -4,13 +4,13 @@ It is a `mrdojo run` command in an `sh` block, a block headed `text NAME` for ea
 command names, and a block headed `text output`.
 """
 
-import json
 import re
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mrdojo.catalog.cases import Case, Records
+from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import read_text
 from mrdojo.errors import UserError
 
@@ -21,7 +21,7 @@ _BLOCK = re.compile(r"^```(\w+) *(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 class Example:
     files: dict[str, str]
     case: Case
-    output: Records
+    output: str
 
 
 def read_example(readme: Path) -> Example:
@@ -33,12 +33,11 @@ def read_example(readme: Path) -> Example:
             f"{readme}: the example needs a block with a `mrdojo run` command, and one that "
             "starts with ```text output"
         )
+    output = files.pop("output")
     try:
-        fields = (line.split("\t") for line in files.pop("output").splitlines())
-        output = {json.loads(key): json.loads(value) for key, value in fields}
         return Example(files, _case(shlex.split(commands[0])[3:], files), output)
-    except (ValueError, TypeError):
-        cause = "each line of the example's output must be a JSON key, a tab and a JSON value"
+    except ValueError as error:
+        cause = f"the example's command cannot be read: {error}"
     except KeyError as name:
         cause = f"the example's command names {name}, but no block holds that file"
     raise UserError(f"{readme}: {cause}")
@@ -56,5 +55,14 @@ def _case(args: list[str], files: dict[str, str]) -> Case:
             del case.options[option]
             case.side_files[option] = files[arg]
         else:
-            case.options[option] = arg
+            case.options[option] = _typed(arg)
     return case
+
+
+def _typed(text: str) -> str | float:
+    """A number as a number, as a test would give it."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            if str(kind(text)) == text:
+                return kind(text)
+    return text

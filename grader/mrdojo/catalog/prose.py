@@ -1,11 +1,26 @@
-"""Invented text for input generators. Its words are new for each seed, so none can be memorised."""
+"""Made-up text for input generators."""
 
 from functools import cache
 from random import Random
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
-# Each of these trips some way of tokenising by hand.
-_AWKWARD_ENDINGS = ("'s", "é", "7", "ния", "हिन्दी")
+# A small vocabulary has real words, so that a failure is shown on lines that are easy to read.
+_REAL_WORDS = """
+    ant bat bee cat cow dog elk fox hen owl pig yak bird crab deer duck fish frog goat hawk lamb
+    lion mole moth seal swan wolf worm bean corn egg fig jam lime milk nut oat pear plum rice salt
+    soup tea bag bell boat book box cup desk door drum flag fork hat jar key kite lamp map mug nail
+    pen ring rope shoe sock tent van bay cave fog hill ice lake leaf moon oak pond rain rock sand
+    sea sky snow star sun tree wave wind blue gold gray pink red
+""".split()  # noqa: SIM905
+MOST_REAL_WORDS = 30
+# Each group trips one way of splitting text into words by hand.
+_AWKWARD_WORDS = (
+    ("it's", "don't", "o'clock", "we're"),
+    ("café", "naïve", "señor", "über"),
+    ("1776", "mp3", "b2b", "4th"),
+    ("мир", "дом", "кот", "снег"),
+    ("हिन्दी", "पानी", "किताब", "नदी"),
+)
 _GAPS = (*[" "] * 8, ", ", ". ", "; ", "-", " — ", "! ", "  ", "_", "\t", ' "', ") ")
 
 # Each line shows up one near miss of `words`.
@@ -20,14 +35,16 @@ LOOKALIKES = (
 
 
 def vocabulary(rng: Random, size: int, awkward: bool = False) -> list[str]:
-    """Distinct invented words. If `awkward`, a third have an apostrophe, digit or other script."""
-    found: dict[str, None] = {}
+    """Distinct words, real if they are few. If `awkward`, up to five are more than a to z."""
+    found = dict.fromkeys(rng.sample(_REAL_WORDS, size) if size <= MOST_REAL_WORDS else ())
     while len(found) < size:
-        word = "".join(rng.choices(_SYLLABLES, k=rng.randint(2, 4)))
-        if awkward and len(found) % 3 == 2:
-            word += rng.choice(_AWKWARD_ENDINGS)
-        found[word] = None
-    return list(found)
+        found["".join(rng.choices(_SYLLABLES, k=rng.randint(2, 4)))] = None
+    chosen = list(found)
+    if awkward:
+        groups = rng.sample(_AWKWARD_WORDS, len(_AWKWARD_WORDS))
+        for place, group in zip(range(2, size, 3), groups, strict=False):
+            chosen[place] = rng.choice(group)
+    return chosen
 
 
 def as_written(rng: Random, words: list[str]) -> str:

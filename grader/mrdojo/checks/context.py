@@ -1,25 +1,42 @@
 """What one checking process keeps from job to job: its workers, and what it has worked out."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks.judge import Judge
+from mrdojo.catalog.cases import Case
+from mrdojo.catalog.challenges import MANIFEST, Challenge
+from mrdojo.checks.comparing import Answer
+from mrdojo.checks.judge import InvalidCase, Judge
 from mrdojo.checks.settings import Settings
+from mrdojo.engine.runners.graded import GradedJob
 from mrdojo.engine.sandbox.pool import WorkerPool
 
 T = TypeVar("T")
 
 
 class CheckContext:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, scratch: Path | None = None) -> None:
         self.settings = settings
-        self.workers = WorkerPool(settings.rules)
+        self.workers = WorkerPool(settings.rules, scratch)
         self._known: dict[Hashable, Any] = {}
 
     def judge(self, challenge: Challenge, script: Path) -> Judge:
-        return Judge(challenge, script, self.workers, self.settings.seconds)
+        """Judges the job in this file by the challenge's model."""
+        model = challenge.module("model")
+
+        def right_answer(case: Case) -> Answer:
+            try:
+                records = model.solve(case)
+                records = dict(records) if isinstance(records, Mapping) else list(records)
+            except Exception as error:
+                raise InvalidCase from error
+            return Answer(records, challenge.manifest.output)
+
+        # A job that is solved inside its challenge's folder must not simply import the model.
+        leave_out = ["model.py"] if (script.parent / MANIFEST).exists() else []
+        job = GradedJob.at(script, self.workers, self.settings.seconds, leave_out)
+        return Judge(job, right_answer, challenge.input_kind)
 
     def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
         """For what depends on the challenge alone, and so is the same for every job."""
@@ -27,10 +44,6 @@ class CheckContext:
             self._known[key] = work_out()
         value: T = self._known[key]
         return value
-
-    def restart(self) -> None:
-        self.workers.close()
-        self.workers = WorkerPool(self.settings.rules)
 
     def close(self) -> None:
         self.workers.close()

@@ -1,7 +1,8 @@
 """The checks that every challenge inherits. Each docstring is the line that the student reads."""
 
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, cycle, islice
+from itertools import cycle, islice
 from random import Random
 
 import pytest
@@ -9,11 +10,15 @@ import pytest
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.example import read_example
-from mrdojo.checks.fixture import JobUnderTest
+from mrdojo.catalog.inputs import InputKind
+from mrdojo.checks.costs import JobUnderTest
+from mrdojo.checks.judge import InvalidCase
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 
+# Generated inputs have these numbers of lines.
 SIZES = (2, 6, 60)
 ROBUST_LINES = 20
+LAST_DOCNO_OF_11_DIGITS = 10**11 - 1
 ALL_AT_ONCE = Schedule(
     splits=2,
     reducers=2,
@@ -24,40 +29,43 @@ ALL_AT_ONCE = Schedule(
 )
 
 
-def generated(job: JobUnderTest, sizes: tuple[int, ...], least: int = 1) -> list[list[Case]]:
-    """For each seed, cases of these sizes with each of the model's sets of options."""
+def generated(job: JobUnderTest, lines: int, public: bool = False) -> list[Case]:
+    """Two or more cases of this size, with each of the model's sets of options."""
     variants = getattr(job.model, "VARIANTS", [{}])
 
     def build(rng: Random) -> list[Case]:
-        chosen = islice(cycle(variants), max(least, len(variants)))
-        return [job.model.generate(rng, size).with_options(**v) for v in chosen for size in sizes]
+        chosen = islice(cycle(variants), max(2, len(variants)))
+        return [job.model.generate(rng, lines).with_options(**options) for options in chosen]
 
-    return job.generated(build, f"inputs of {sizes} lines")
+    return job.generated(build, f"inputs of {lines} lines", public)
 
 
-def robust_cases(job: JobUnderTest) -> list[list[Case]]:
-    return generated(job, (ROBUST_LINES,), least=2)
+def robust_cases(job: JobUnderTest) -> list[Case]:
+    return generated(job, ROBUST_LINES, public=True)
 
 
 def edge_cases(job: JobUnderTest) -> list[Case]:
     """The worked example, and the small cases of the challenge's own tests."""
-    made = {case.identity for cases in generated(job, SIZES) + robust_cases(job) for case in cases}
-    return [case for case in job.small_cases if case.identity not in made]
+    sizes = (*SIZES, ROBUST_LINES)
+    made = {case.identity for lines in sizes for case in generated(job, lines, public=True)}
+    return [case for identity, case in job.small_cases.items() if identity not in made]
 
 
-def in_several_files(case: Case) -> Case:
+def in_several_files(case: Case, kind: InputKind) -> Case:
     """Each file as two: one as Windows might save it, with no last line end, and one plain."""
     files = {}
     for name, text in case.files.items():
         lines = lines_of(text)
-        files[f"1-{name}"] = "\ufeff" + "\r\n".join(lines[: len(lines) // 2])
-        files[f"2-{name}"] = text_of(lines[len(lines) // 2 :])
+        header = lines[: kind.lines_at_top] if kind.has_header else []
+        middle = max(len(lines) // 2, len(header))
+        files[f"1-{name}"] = "\ufeff" + "\r\n".join(lines[:middle])
+        files[f"2-{name}"] = text_of(header + lines[middle:])
     return replace(case, files=files)
 
 
 def check_under(job: JobUnderTest, *schedules: Schedule) -> None:
     for schedule in schedules:
-        for case in robust_cases(job)[0]:
+        for case in robust_cases(job):
             job.check(case, schedule)
 
 
@@ -67,50 +75,67 @@ class Checks:
     @pytest.mark.position(-1)
     def test_example(self, job: JobUnderTest) -> None:
         """the worked example"""
-        job.check(read_example(job.challenge.readme).case)
-        run = job.last_attempt and job.last_attempt.run
-        if run and (printed := run.printed(600)):
+        case = read_example(job.challenge.readme).case
+        job.check(case)
+        run = job.judged(case).run
+        if printed := run.printed(600):
             job.notes.append(f"On the worked example the job printed:\n{printed}")
             if any(task.stdout for task in run.tasks):
                 job.notes.append("On a real cluster, print to sys.stderr: stdout is the shuffle.")
 
     @pytest.mark.position(1)
     def test_generated_inputs(self, job: JobUnderTest) -> None:
-        """generated inputs"""
-        for cases in generated(job, SIZES) + robust_cases(job):
-            for case in cases:
+        """made-up inputs of 2 to 60 lines"""
+        for lines in sorted((*SIZES, ROBUST_LINES)):
+            for case in generated(job, lines):
                 job.check(case)
 
     @pytest.mark.position(2)
     def test_real_data(self, job: JobUnderTest) -> None:
         """the real data"""
-        job.check(job.model.real_data())
-        steps = [step.figures() for step in job.last_attempt.run.steps] if job.last_attempt else []
-        records, size = (sum(s[f"shuffled {unit}"] for s in steps) for unit in ("records", "bytes"))
+        case = job.model.real_data()
+        job.check(case)
+        steps = [step.figures() for step in job.judged(case).run.steps]
+        records = sum(figures["shuffled records"] for figures in steps)
+        size = sum(figures["shuffled bytes"] for figures in steps)
         job.notes.append(f"On the real data it shuffles {records:,} records, {size:,} bytes.")
 
     @pytest.mark.position(3)
     def test_questions(self, job: JobUnderTest) -> None:
         """the output answers the README's questions"""
         case = job.model.real_data()
-        records = job.run(case)
-        if job.last_attempt and job.last_attempt.passed:
+        if job.judged(case).passed:
             return
-        key = "answers", job.challenge.folder
-        right = job.context.remembered(key, lambda: job.model.answers(job.expected(case)))
-        try:
+        records = job.run(case)
+        right = job.remembered("answers", lambda: job.model.answers(job.expected(case)))
+        answers = {}
+        with suppress(TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
             answers = job.model.answers(records)
-        except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
-            answers = {}
         for question, answer in right.items():
             if answers.get(question) != answer:
                 job.fail(f"{question}\nYour output says: {answers.get(question, '(no answer)')}")
+
+    @pytest.mark.position(4)
+    def test_at_size(self, job: JobUnderTest) -> None:
+        """a large input"""
+        cases = job.remembered("large inputs", self.large_inputs)
+        if not cases and job.challenge.input_kind.is_prose:
+            cases = [Case.of(*prose.long_text())]
+        if not cases:
+            pytest.skip("the challenge has no large input")
+        for case in cases:
+            job.check(case)
+
+    def large_inputs(self) -> list[Case]:
+        """Inputs that outgrow any cap, cache or padding. Prose with no options needs none."""
+        return []
 
     @pytest.mark.robust
     def test_splits(self, job: JobUnderTest) -> None:
         """the answer does not depend on where the input is split"""
         check_under(job, Schedule(splits=3), Schedule(splits=EACH_LINE))
-        job.check(in_several_files(robust_cases(job)[0][0]))
+        with suppress(InvalidCase):  # Some challenges take one file only.
+            job.check(in_several_files(robust_cases(job)[0], job.challenge.input_kind))
 
     @pytest.mark.robust
     def test_value_order(self, job: JobUnderTest) -> None:
@@ -137,8 +162,7 @@ class Checks:
     def test_reducers(self, job: JobUnderTest) -> None:
         """the answer does not depend on the number of reducers"""
         check_under(job, Schedule(reducers=2))
-        # So many that some get no keys.
-        job.check(robust_cases(job)[0][0], Schedule(reducers=13))
+        job.check(robust_cases(job)[0], Schedule(reducers=13))  # So many that some get no keys.
 
     @pytest.mark.robust
     def test_hash_seeds(self, job: JobUnderTest) -> None:
@@ -151,21 +175,28 @@ class Checks:
         check_under(job, Schedule(declared_files_only=True))
 
     @pytest.mark.robust
+    def test_long_docnos(self, job: JobUnderTest) -> None:
+        """the answer is right far into a large input, where docnos have 12 digits"""
+        # The first line's docno is one digit shorter than the others, and no padding hides that.
+        for case in robust_cases(job) + generated(job, SIZES[-1], public=True):
+            with suppress(InvalidCase):
+                job.check(replace(case, first_docno=LAST_DOCNO_OF_11_DIGITS))
+
+    @pytest.mark.robust
     def test_all_at_once(self, job: JobUnderTest) -> None:
-        """the inputs come out right with all of these changes at once"""
-        step = len(SIZES)
-        longest = [case for cases in generated(job, SIZES) for case in cases[step - 1 :: step]]
-        for seed, case in enumerate([*edge_cases(job), *longest, *chain(*robust_cases(job))]):
+        """the answer is right with all of these changes at once"""
+        cases = edge_cases(job) + generated(job, SIZES[-1]) + generated(job, ROBUST_LINES)
+        for seed, case in enumerate(cases):
             job.check(case, replace(ALL_AT_ONCE, seed=seed))
-        job.check(robust_cases(job)[-1][0], replace(ALL_AT_ONCE, isolated=True))
+        job.check(robust_cases(job)[0], replace(ALL_AT_ONCE, isolated=True))
 
     @pytest.mark.scalable
     @pytest.mark.position(-1)
     def test_skew(self, job: JobUnderTest) -> None:
         """no key holds over half of the shuffle"""
-        for case in job.generated(self.evenly_spread, "evenly spread"):
-            unit = "percent under one key"
-            job.check_figure(case, lambda _, s: s.largest_key_percent, 50, unit, "one-key")
+        case = job.generated(self.evenly_spread, "evenly spread")
+        unit = "percent of the shuffle under one key"
+        job.check_figure(case, lambda _, shuffle: shuffle.largest_key_percent, 50, unit, "one-key")
 
     def evenly_spread(self, rng: Random) -> Case:
         """An input whose answer has hundreds of keys, all about as heavy."""

@@ -1,75 +1,61 @@
-"""One job against one challenge's model: run a case, and see whether the answer is right."""
+"""Runs a job on a case, and says whether the run is right."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from mrdojo.catalog.cases import Case
-from mrdojo.catalog.challenges import MANIFEST, Challenge
+from mrdojo.catalog.inputs import InputKind
 from mrdojo.checks.comparing import Answer, Comparison, compare
-from mrdojo.engine.jobs.sources import JobTooLarge, job_files
-from mrdojo.engine.messages import Failure, Probes
+from mrdojo.engine.messages import Probes
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import GradedJob
-from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 
-NO_MAIN = "NoMainGuard"
-SHADOWED = "ShadowedModule"
 LAPTOP = Schedule()
 UNWATCHED = Probes()
+# Up to this size, an input is cheap to run again and again.
+SMALL_BYTES = 20_000
+RUNAWAYS = ("timeout", "printing", "memory", "limit")
+
+
+class InvalidCase(Exception):
+    """This input has no right answer. The error that showed it is the cause."""
 
 
 @dataclass
 class JudgedRun:
     case: Case
     schedule: Schedule
-    answer: Answer
     run: Run
-    comparison: Comparison = field(default_factory=Comparison)
+    comparison: Comparison
+
+    @property
+    def answer(self) -> Answer:
+        return self.comparison.answer
 
     @property
     def passed(self) -> bool:
         return not self.run.failure and self.comparison.matches
 
+    @property
+    def is_runaway(self) -> bool:
+        """Whether the job had to be stopped, which makes it costly to run again."""
+        return bool(self.run.failure and self.run.failure.kind in RUNAWAYS)
 
+    @property
+    def is_small(self) -> bool:
+        return self.case.size < SMALL_BYTES
+
+
+@dataclass
 class Judge:
-    def __init__(
-        self, challenge: Challenge, script: Path, workers: WorkerPool, seconds: float
-    ) -> None:
-        self.challenge = challenge
-        self.model = challenge.module("model")
-        self.files: dict[str, bytes] = {}
-        self.obstacle: Failure | None = None
-        beside_the_model = (script.parent / MANIFEST).exists()
-        try:
-            self.files = job_files(script, frozenset(["model.py"] * beside_the_model))
-        except JobTooLarge as error:
-            self.obstacle = Failure("limit", str(error))
-        if (script.parent / "mrjob.py").exists():
-            message = "A file named mrjob.py lies in the job's folder, and hides the real mrjob."
-            self.obstacle = Failure("usage", message, SHADOWED)
-        self.job = GradedJob(script.name, self.files, workers, seconds)
+    """`right_answer` may ask a challenge's model, or the job itself under another schedule."""
 
-    def solve(self, case: Case) -> Answer:
-        return Answer(dict(self.model.solve(case)))
+    job: GradedJob
+    right_answer: Callable[[Case], Answer]  # raises InvalidCase
+    input_kind: InputKind
 
     def run(
-        self,
-        case: Case,
-        schedule: Schedule = LAPTOP,
-        probes: Probes = UNWATCHED,
-        task_seconds: float | None = None,
-    ) -> Run:
-        if self.obstacle:
-            return Run(failure=self.obstacle)
-        inputs = case.inputs()
-        plan = self.job.plan(inputs).plan
-        if plan and not plan.has_main:
-            message = "The file never calls run() on its job class, so running it does nothing."
-            return Run(failure=Failure("usage", message, NO_MAIN))
-        return self.job.run(inputs, schedule, probes, task_seconds)
-
-    def attempt(
         self,
         case: Case,
         schedule: Schedule = LAPTOP,
@@ -77,19 +63,20 @@ class Judge:
         answer: Answer | None = None,
         task_seconds: float | None = None,
     ) -> JudgedRun:
-        answer = answer or self.solve(case)
-        run = self.run(case, schedule, probes, task_seconds)
+        """Give the `answer` if it is already known."""
+        answer = answer or self.right_answer(case)
+        run = self.job.run(case.inputs(), schedule, probes, task_seconds)
         if run.failure:
-            return JudgedRun(case, schedule, answer, run)
+            return JudgedRun(case, schedule, run, Comparison(answer))
         output = b"".join(piece.data for piece in run.output)
-        return JudgedRun(case, schedule, answer, run, compare(answer, output))
+        return JudgedRun(case, schedule, run, compare(answer, output))
 
     def essential(self, case: Case, schedule: Schedule) -> Schedule:
         """The schedule without the choices that cannot touch this job."""
-        plan = None if self.obstacle else self.job.plan(case.inputs()).plan
+        plan = self.job.plan(case.inputs()).plan
         if plan and not any(step.has_combiner for step in plan.steps):
             schedule = schedule.without("combiner")
-        if not case.side_files and all(name.endswith(".py") for name in self.files):
+        if not case.side_files and all(name.endswith(".py") for name in self.job.files):
             schedule = schedule.without("declared_files_only")
-        random_choices = schedule.order == "shuffled" or schedule.combiner in ("partial", "nested")
-        return schedule if random_choices else schedule.without("seed")
+        is_random = schedule.order == "shuffled" or schedule.combiner in ("partial", "nested")
+        return schedule if is_random else schedule.without("seed")

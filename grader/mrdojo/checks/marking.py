@@ -1,22 +1,36 @@
 """Follows one job through its tests: what to skip, what each result means, and the mark."""
 
 import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from random import Random
+from typing import Any
 
 import pytest
 
-from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge
+from mrdojo.checks import hidden
 from mrdojo.checks.context import CheckContext
-from mrdojo.checks.explain.causes import causes_for
-from mrdojo.checks.explain.shrinking import RUNAWAYS, is_runaway
-from mrdojo.checks.fixture import CheckFailed, Finding, JobUnderTest
-from mrdojo.checks.plugin import level_of
+from mrdojo.checks.costs import JobUnderTest
+from mrdojo.checks.explain.causes import describe_cause
+from mrdojo.checks.explain.diagnosing.uncalled import uncalled_methods
+from mrdojo.checks.findings import CheckFailed, Finding
+from mrdojo.checks.judge import RUNAWAYS
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, CheckResult, Level, Status
 from mrdojo.engine.messages import Failure
+from mrdojo.errors import located
 
-UNSEEN_TRIES = 12
+_FRAME = re.compile(r'^ *File "(.+)", line (\d{1,9})', re.MULTILINE)
+
+
+@dataclass
+class ChallengeTest:
+    name: str
+    title: str
+    level: Level
+    folder: Path
+    diagnose: Callable[..., Any] | None  # its module's function of that name
 
 
 class Marking:
@@ -26,76 +40,85 @@ class Marking:
         self.challenge, self.points = challenge, points
         self.job = JobUnderTest(context, challenge, script)
         self.checks: list[CheckResult] = []
-        self.crashes: list[Failure] = []
-        self.grader_errors: list[str] = []
+        self._crashes: list[Failure] = []
+        self._grader_errors: list[str] = []
         self._stop = ""  # why nothing more should be run
+        context.workers.disturbance = None
 
-    def reason_to_skip(self, item: pytest.Item) -> str:
-        level = level_of(item)
+    def reason_to_skip(self, test: ChallengeTest) -> str:
         failed = {check.level for check in self.checks if check.status == "failed"}
-        if self._stop:
+        if self._stop or test.level == "correct":
             return self._stop
-        if level != "correct" and "correct" in failed:
+        if "correct" in failed:
             return "needs every correct check first"
-        return "an earlier robust check failed" if level == "robust" and level in failed else ""
+        return f"an earlier {test.level} check failed" if test.level in failed else ""
 
-    def begin(self, item: pytest.Item) -> None:
-        self.job.test_name, self.job.figure = item.name, None
-        self.job.test_module = getattr(item, "module", None)
+    def confirm(self, test: ChallengeTest, run_again: Callable[[], None]) -> None:
+        """After a test has passed, make sure that the job did not just remember its answers."""
 
-    def record(self, item: pytest.Item, error: BaseException | None) -> CheckResult | None:
+        def passes() -> bool:
+            try:
+                run_again()
+            except BaseException as error:
+                if _finding_in(error, test):
+                    return False
+                raise
+            return True
+
+        hidden.confirm(self.job, test.title, passes)
+
+    def record(self, test: ChallengeTest, error: BaseException | None) -> CheckResult | None:
         """Note how a test ended. A test that skips itself does not count."""
-        doc = inspect.getdoc(getattr(item, "function", None)) or item.name
-        check = CheckResult(item.name, doc.splitlines()[0], level_of(item), "passed")
+        check = CheckResult(test.name, test.title, test.level, "passed", figure=self.job.figure)
         if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
-            check.status, check.message = "skipped", self.reason_to_skip(item)
+            check.status, check.message = "skipped", self.reason_to_skip(test)
             if not check.message:
                 return None
-        elif isinstance(error, CheckFailed):
-            self._failed(check, error.finding)
-        elif error and _is_a_verdict(error, item):
-            self._failed(check, Finding(f"{type(error).__name__}: {error}"[:2000]))
+        elif error and (finding := _finding_in(error, test)):
+            self._failed(check, finding)
         elif error:
-            self._stop = "the grader failed"
-            check.status, check.message = "skipped", self._stop
-            self.grader_errors.append(f"{item.name}: {type(error).__name__}: {error}")
-        if check.status != "skipped":
-            check.figure = self.job.figure
-            check.message = check.message or str(check.figure or "")
+            check.status = "skipped"
+            check.message = self._stop = "the grader failed"
+            self._grader_errors.append(f"{test.name}: {located(error)}")
+        check.message = check.message or str(check.figure or "")
         self.checks.append(check)
         return check
 
     def _failed(self, check: CheckResult, finding: Finding) -> None:
         check.status, check.message, check.echo = "failed", finding.message, finding.echo
         check.counterexample, check.diagnosis = finding.counterexample, finding.diagnosis
-        if cause := causes_for(self.challenge).get(finding.diagnosis or ""):
+        if cause := describe_cause(finding.diagnosis, self.challenge.manifest.diagnoses):
             check.diagnosis_title, check.hint = cause.title, cause.hint
         if failure := finding.failure:
+            for file, line in _FRAME.findall(f"{failure.traceback}\n{failure.message}"):
+                check.file, check.line = file, int(line)
             if check.level == "correct":
-                self.crashes.append(failure)
+                self._crashes.append(failure)
             never_started = failure.stage == "start-up" and not self.checks
             if failure.kind in RUNAWAYS or never_started or finding.diagnosis == "not-written":
                 self._stop = "the failure above comes first"
 
     def result(self) -> ChallengeResult:
         shares = {level: self._share(level) for level in LEVEL_SHARES}
-        notes = self.job.notes
-        if self.grader_errors:
-            shares = dict.fromkeys(shares, 0.0)
-            notes = [f"The grader failed, not the job: {error}" for error in self.grader_errors]
-        elif 0 < shares["correct"] < 1 and not self._solves_an_unseen_input():
+        notes = self._notes()
+        if 0 < shares["correct"] < 1 and not self._grader_errors and not self._really_works():
             shares["correct"] = 0
-            notes = ["No points yet: the job gets none of the generated inputs right.", *notes]
+            notes.insert(0, "No points yet: the job does not get a new input right.")
         if shares["correct"] < 1:
             shares["robust"] = shares["scalable"] = 0
+        is_full = min(shares.values()) == 1
+        if not is_full and (disturbance := self.job.context.workers.disturbance):
+            self._grader_errors.append(str(disturbance))
+        if self._grader_errors:
+            shares, is_full = dict.fromkeys(shares, 0.0), False
+            notes = [f"The grader failed, not the job: {error}" for error in self._grader_errors]
         exact = {level: self.points * LEVEL_SHARES[level] * shares[level] for level in shares}
         if shares["correct"] < 1:  # Rounded here, so that the levels add up to the score.
             exact["correct"] = round(exact["correct"], 2)
-        score = self.points if min(shares.values()) == 1 else round(sum(exact.values()), 2)
+        score = self.points if is_full else round(sum(exact.values()), 2)
         levels = {level: round(points, 4) for level, points in exact.items()}
-        status = self._status(score)
         return ChallengeResult(
-            self.challenge.id, score, self.points, status, levels, self.checks, notes
+            self.challenge.id, score, self.points, self._status(score), levels, self.checks, notes
         )
 
     def _share(self, level: Level) -> float:
@@ -104,32 +127,34 @@ class Marking:
             return sum(passes) / max(len(passes), 1)
         return float(all(passes))
 
+    def _really_works(self) -> bool:
+        """Whether the job earned its partial marks by working, and not by remembering answers."""
+        remembers = any(check.diagnosis == hidden.DIAGNOSIS for check in self.checks)
+        return not remembers and hidden.solves_a_new_input(self.job)
+
+    def _notes(self) -> list[str]:
+        if any(check.diagnosis in ("never-called", "not-written") for check in self.checks):
+            return list(self.job.notes)
+        uncalled = uncalled_methods(self.job.judge.job.files)
+        return [str(method) for method in uncalled] + self.job.notes
+
     def _status(self, score: float) -> Status:
-        if self.grader_errors:
+        if self._grader_errors:
             return "grader-error"
-        if any(failure.kind == "timeout" for failure in self.crashes):
+        if any(failure.kind == "timeout" for failure in self._crashes):
             return "timed-out"
-        return "crashed" if self.crashes and not score else "graded"
-
-    def _solves_an_unseen_input(self) -> bool:
-        """Whether the job earns its partial marks by working, and not by remembering answers."""
-
-        def tiny_cases(rng: Random) -> list[Case]:
-            cases = (self.job.model.generate(rng, 1 + n % 2) for n in range(4 * UNSEEN_TRIES))
-            return [case for case in cases if self.job.expected(case)][:UNSEEN_TRIES]
-
-        for case in self.job.generated(tiny_cases, "tiny inputs")[-1]:
-            attempt = self.job.judge.attempt(case)
-            if attempt.passed or is_runaway(attempt):
-                return attempt.passed
-        return False
+        return "crashed" if self._crashes and not score else "graded"
 
 
-def _is_a_verdict(error: BaseException, item: pytest.Item) -> bool:
-    """An ordinary test fails by an assertion, or by looking up a record that is not there."""
-    if isinstance(error, pytest.fail.Exception):
-        return True
-    innermost = inspect.getinnerframes(error.__traceback__, 0)[-1] if error.__traceback__ else None
-    in_the_test = innermost is not None and Path(innermost.filename).parent == item.path.parent
-    in_the_model = innermost is not None and Path(innermost.filename).name == "model.py"
-    return isinstance(error, AssertionError | LookupError) and in_the_test and not in_the_model
+def _finding_in(error: BaseException, test: ChallengeTest) -> Finding | None:
+    """What the job did wrong, or None if this error is the grader's."""
+    if isinstance(error, CheckFailed):
+        return error.finding
+    # An ordinary test fails by an assertion, or by looking up a record that is not there.
+    frames = inspect.getinnerframes(error.__traceback__, 0) if error.__traceback__ else []
+    file = Path(frames[-1].filename if frames else "")
+    is_in_the_test = file.parent == test.folder and file.name != "model.py"
+    is_verdict = is_in_the_test and isinstance(error, AssertionError | LookupError)
+    if is_verdict or isinstance(error, pytest.fail.Exception):
+        return Finding(f"{type(error).__name__}: {error}"[:2000])
+    return None

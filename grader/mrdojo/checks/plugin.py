@@ -1,5 +1,6 @@
 """The pytest plugin. pytest loads it in every project, so it imports the rest only when needed."""
 
+import inspect
 from collections.abc import Generator
 from functools import cache
 from pathlib import Path
@@ -11,8 +12,8 @@ from mrdojo.catalog import CONTENT
 
 if TYPE_CHECKING:
     from mrdojo.checks.context import CheckContext
-    from mrdojo.checks.fixture import JobUnderTest
-    from mrdojo.checks.marking import Marking
+    from mrdojo.checks.costs import JobUnderTest
+    from mrdojo.checks.marking import ChallengeTest, Marking
     from mrdojo.checks.results import Level
 
 LEVELS: "tuple[Level, ...]" = ("correct", "robust", "scalable")
@@ -58,6 +59,14 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
         items[place] = item
 
 
+def _test(item: pytest.Item) -> "ChallengeTest":
+    from mrdojo.checks.marking import ChallengeTest
+
+    title = (inspect.getdoc(getattr(item, "function", None)) or item.name).splitlines()[0]
+    diagnose = getattr(getattr(item, "module", None), "diagnose", None)
+    return ChallengeTest(item.name, title, level_of(item), item.path.parent, diagnose)
+
+
 def _marking(item: pytest.Item) -> "Marking":
     """The marking that `mrdojo check` has set up or, under plain pytest, a new one."""
     config, folder = item.config, item.path.parent
@@ -91,10 +100,17 @@ def job(request: pytest.FixtureRequest) -> "JobUnderTest":
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
     if _is_a_challenge(item.path.parent):
-        marking = _marking(item)
-        marking.begin(item)
-        if reason := marking.reason_to_skip(item):
+        marking, test = _marking(item), _test(item)
+        marking.job.begin_test(test.name, test.diagnose)
+        if reason := marking.reason_to_skip(test):
             pytest.skip(reason)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    yield
+    if marking := item.config.stash[MARKINGS].get(item.path.parent):
+        marking.confirm(_test(item), item.runtest)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -104,7 +120,7 @@ def pytest_runtest_makereport(
     report = yield
     marking = item.config.stash[MARKINGS].get(item.path.parent)
     if marking and (call.when == "call" or (call.when == "setup" and call.excinfo)):
-        check = marking.record(item, call.excinfo.value if call.excinfo else None)
+        check = marking.record(_test(item), call.excinfo.value if call.excinfo else None)
         if check and call.excinfo and hasattr(call.excinfo.value, "finding"):
             from mrdojo.escaping import printable
 
@@ -116,6 +132,4 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     for marking in config.stash[MARKINGS].values():
         for check in marking.checks:
             if check.figure:
-                terminalreporter.write_line(
-                    f"{marking.challenge.id}: {check.title}: {check.figure}"
-                )
+                terminalreporter.write_line(f"{marking.challenge.id}: {check.figure}")

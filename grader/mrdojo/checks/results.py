@@ -17,18 +17,17 @@ class Figure:
     unit: str
     value: float
     budget: float
-    reference: float | None = None
     stopped: bool = False  # the job was stopped here, so the true value is higher
+    sentence: str = ""  # the same in words, where the usual ones do not fit
 
     def __str__(self) -> str:
-        def number(value: float) -> str:
-            return (
-                f"{value:,.0f}" if value >= 100 else f"{value:.2g}" if value % 1 else f"{value:g}"
-            )
+        value = f"over {_number(self.value)}" if self.stopped else _number(self.value)
+        usual = f"Your job comes to {value} {self.unit}. The limit is {_number(self.budget)}."
+        return self.sentence or usual
 
-        reference = "" if self.reference is None else f"; reference {number(self.reference)}"
-        own = "over " * self.stopped + number(self.value)
-        return f"{own} {self.unit} (budget {number(self.budget)}{reference})"
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"
 
 
 @dataclass
@@ -52,6 +51,11 @@ class CheckResult:
     counterexample: Counterexample | None = None
     file: str = ""  # of the job, and the line in it, where the failure is known to lie
     line: int | None = None
+
+    @property
+    def heading(self) -> str:
+        """What went wrong. The title of a check says only what should be so."""
+        return self.diagnosis_title or f"The job fails this check: {self.title}"
 
 
 @dataclass

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 
+from mrdojo.checks.findings import CheckFailed, Finding
 from mrdojo.engine.results import Run
 from mrdojo.engine.shuffle import blocks, keyfields
 
 # Below this, a step's shuffle is too small for skew to matter.
 LARGE_BYTES = 4000
+HEAVY_RECORD_BYTES = 400
 
 
 class Shuffle:
-    """Raises ValueError if a worker sent blocks that the engine did not make."""
-
     def __init__(self, run: Run) -> None:
         self.bytes_by_key: list[Counter[str]] = []
         self.records = 0
@@ -20,7 +20,10 @@ class Shuffle:
             step, sizes = step_run.step, Counter[str]()
             deciding_part = keyfields.partition_text(step.keys) or str
             for block in (block for task in step_run.maps for block in task.blocks):
-                batch = blocks.from_block(block)
+                try:
+                    batch = blocks.from_block(block)
+                except ValueError:
+                    raise CheckFailed(Finding("The job interfered with its shuffle.")) from None
                 for key, payload in zip(batch.keys, batch.payloads, strict=True):
                     self.records += payload.count("\n") + 1
                     size = blocks.group_size(step, key, payload)
@@ -32,6 +35,10 @@ class Shuffle:
     @property
     def bytes(self) -> int:
         return sum(sizes.total() for sizes in self.bytes_by_key)
+
+    @property
+    def has_heavy_records(self) -> bool:
+        return self.bytes > HEAVY_RECORD_BYTES * self.records
 
     @property
     def largest_key_percent(self) -> float:

@@ -7,11 +7,12 @@ from pathlib import Path
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
 from mrdojo.catalog.example import read_example
-from mrdojo.checks.comparing import same
+from mrdojo.checks.comparing import Answer, compare
 from mrdojo.checks.results import ChallengeResult
 from mrdojo.checks.runner.pool import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.engine.jobs.sources import parsed
+from mrdojo.errors import located
 from mrdojo.report.verdict import as_text
 
 
@@ -33,14 +34,15 @@ def selfcheck(challenges: list[Challenge], course: Course) -> Iterator[tuple[Cha
 def _faults_of_text(challenge: Challenge) -> Iterator[str]:
     try:
         model, example = challenge.module("model"), read_example(challenge.readme)
-        if not same(dict(model.solve(example.case)), example.output):
+        answer = Answer(model.solve(example.case), challenge.manifest.output)
+        if not compare(answer, example.output.encode()).matches:
             yield "The README's example output is not what the model gives."
         task = " ".join(challenge.task.split())
         for question in model.answers(model.solve(model.real_data())):
             if question not in task:
                 yield f"The README does not ask the model's question: {question}"
     except Exception as error:  # The author's own code may raise anything.
-        yield f"The README or the model cannot be used: {type(error).__name__}: {error}"
+        yield f"The README or the model cannot be used: {located(error)}"
 
 
 def _faults_of_jobs(

@@ -24,6 +24,7 @@ FailureKind = Literal[
     "printing",
     "memory",
     "limit",  # disk or output size
+    "machine",  # not the job's fault at all
 ]
 
 
@@ -160,6 +161,10 @@ class Task:
     block_bytes: int = 1 << 18
     probes: Probes = Probes()
 
+    @property
+    def bytes_in(self) -> int:
+        return self.split.piece.size if self.split else sum(b.piece.size for b in self.blocks)
+
 
 @dataclass
 class Request:
@@ -193,7 +198,17 @@ class Event:
 
 
 @dataclass
+class Cost:
+    """What a task used, measured from outside its process."""
+
+    bytes_in: int = 0
+    seconds: float = 0  # of processor time
+    peak_memory: int = 0  # in bytes, with Python's own; only if the task had a process to itself
+
+
+@dataclass
 class Outcome:
+    cost: Cost = field(default_factory=Cost)
     plan: Plan | None = None
     failure: Failure | None = None
     output: Piece = field(default_factory=Piece)

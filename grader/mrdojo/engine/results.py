@@ -51,7 +51,10 @@ class Run:
     steps: list[StepRun] = field(default_factory=list)
     failure: Failure | None = None
     start_up: Outcome = field(default_factory=Outcome)
-    cpu_seconds: float = 0
+
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(task.cost.seconds for task in self.tasks)
 
     @property
     def tasks(self) -> list[Outcome]:

@@ -122,7 +122,7 @@ class Lab:
     def run(self, job: str, case: Case | None = None, **schedule: Any) -> Measurement:
         """The job's figures, by default on the real data, with 4 tasks of each kind."""
         judge, case = self._judge(job), case or self.real_data
-        attempt = judge.attempt(
+        attempt = judge.run(
             case, recording.schedule_for(False, schedule), recording.probes_for(False)
         )
         if attempt.run.failure:

@@ -57,8 +57,8 @@ def _failure(check: CheckResult, trace_command: str) -> str:
     advice = [fill(printable(check.hint), 96, break_on_hyphens=False)] if check.hint else []
     if check.counterexample and trace_command:
         advice.append(f"See it happen:  {printable(trace_command)}")
-    if check.diagnosis and check.diagnosis != "not-written":
+    if check.diagnosis and check.diagnosis.islower() and check.diagnosis != "not-written":
         advice.append(f"More:           docs/mistakes.md#{check.diagnosis}")
-    title = style(f"✗ {check.level}: {printable(check.title)}", fg="red", bold=True)
+    title = style(f"✗ {check.level}: {printable(check.heading)}", fg="red", bold=True)
     body = [printable(check.message), "\n".join(advice)]
     return "\n\n".join([title, *(indent(text, "  ") for text in body if text)])

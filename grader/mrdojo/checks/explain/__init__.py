@@ -1,1 +1,52 @@
 """Explains a failure: shrinks its input, finds its cause, and words the evidence."""
+
+from mrdojo.catalog.cases import Case
+from mrdojo.checks.explain import evidence
+from mrdojo.checks.explain.diagnosing import diagnose
+from mrdojo.checks.explain.diagnosing.experiments import Experiments, OwnDiagnosis
+from mrdojo.checks.explain.shrinking import Shrinker
+from mrdojo.checks.findings import Finding
+from mrdojo.checks.judge import InvalidCase, Judge, JudgedRun
+from mrdojo.checks.results import Counterexample
+from mrdojo.engine.schedule import Schedule
+
+
+def explain(judge: Judge, failed: JudgedRun, own_diagnosis: OwnDiagnosis | None = None) -> Finding:
+    smallest = _smallest_failure(judge, failed)
+    cause, seen = diagnose(Experiments(judge, failed, smallest, own_diagnosis))
+    finding = Finding(evidence.in_full(smallest, seen), cause, failure=smallest.run.failure)
+    if cause == "not-written" and smallest.run.failure:
+        finding.message = smallest.run.failure.traceback
+    elif smallest.run.steps and smallest.is_small and not smallest.is_runaway:
+        finding.counterexample = Counterexample(smallest.case, smallest.schedule)
+    return finding
+
+
+def _smallest_failure(judge: Judge, failed: JudgedRun) -> JudgedRun:
+    if failed.is_runaway or not failed.run.steps:
+        return failed  # It would be slow to run again, or it did not get as far as its input.
+    smallest, ran_away = failed, False
+
+    def fails_alike(case: Case, schedule: Schedule) -> bool:
+        nonlocal smallest, ran_away
+        if ran_away:
+            return False
+        try:
+            candidate = judge.run(case, schedule)
+        except InvalidCase:
+            return False
+        ran_away = candidate.is_runaway
+        # On the same input any failure is the same fault. On another, it may be a new one.
+        is_alike = case is smallest.case or _symptom(candidate) == _symptom(smallest)
+        if candidate.passed or ran_away or not is_alike:
+            return False
+        smallest = candidate
+        return True
+
+    Shrinker(failed.case, failed.schedule, fails_alike, judge.input_kind).shrink()
+    return smallest
+
+
+def _symptom(judged: JudgedRun) -> tuple[str, str] | None:
+    failure = judged.run.failure
+    return (failure.kind, failure.error_type) if failure else None

@@ -11,8 +11,9 @@ _INTRODUCTION = """\
 
 `mrdojo check` names the cause of a failure when the job's behaviour shows it: the one change of
 schedule that breaks the job, the one change of rules or input that mends it, or the shape of its
-answer. Otherwise it shows the evidence and names nothing. Each heading is the `diagnosis` of
-`check --json`. `solutions/mistakes/` has wrong jobs to try.
+answer. A crash with no such cause is named by its error, as in `NameError`. Otherwise `check` shows
+the evidence and names nothing. Each heading is the `diagnosis` of `check --json`.
+`solutions/mistakes/` has wrong jobs to try.
 """
 
 
@@ -23,6 +24,15 @@ def shared_causes() -> dict[str, Diagnosis]:
 
 def causes_for(challenge: Challenge) -> dict[str, Diagnosis]:
     return shared_causes() | challenge.manifest.diagnoses
+
+
+def describe_cause(name: str | None, own: dict[str, Diagnosis]) -> Diagnosis | None:
+    """A shared cause, one of a challenge's own, or a crash that is named by its error."""
+    known = shared_causes() | own
+    if not name or name in known or name.islower():
+        return known.get(name or "")
+    crash = known["crash"]
+    return Diagnosis(f"{crash.title} with {name}", crash.hint, crash.mend)
 
 
 def mistakes_page(challenges: Iterable[Challenge]) -> str:

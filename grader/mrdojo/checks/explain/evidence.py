@@ -1,9 +1,9 @@
-"""Writes out the evidence of a failed attempt: the input, the schedule, and what went wrong."""
+"""Writes out the evidence of a failed run: the input, the schedule, and what went wrong."""
 
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 from unicodedata import is_normalized
@@ -13,38 +13,41 @@ from mrdojo.checks.judge import JudgedRun
 from mrdojo.engine.results import explain
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 
-MAX_LINES, MAX_RECORDS, WIDTH, LABEL = 8, 3, 100, 13
+MAX_LINES, MAX_RECORDS, WIDTH, LABEL_WIDTH = 8, 3, 100, 14
 _ORDINARY_NAME = re.compile(r"\w+\.(txt|tsv)")
 
 Row = tuple[str, str]
 
 
-def evidence(attempt: JudgedRun, caught: str = "") -> str:
-    run = attempt.run
+def in_full(judged: JudgedRun, other_facts: dict[str, str]) -> str:
+    run = judged.run
     if run.failure and not run.steps:
         return explain(run.failure)
-    rows = list(case_rows(attempt.case))
-    if schedule := describe_schedule(attempt.schedule):
+    rows = list(case_rows(judged.case))
+    if schedule := describe_schedule(judged.schedule):
         rows.append(("Schedule", schedule))
-        rows += _split_rows(attempt)
-    rows += [("Error", explain(run.failure))] if run.failure else _answer_rows(attempt)
-    if caught:
-        rows.append(("Caught", caught))
+        rows += _split_rows(judged)
+    rows += [("Error", explain(run.failure))] if run.failure else _answer_rows(judged)
+    rows += other_facts.items()
     if printed := run.printed(600):
         rows.append(("Printed", "\n".join(printed.split("\n")[:MAX_LINES])))
-    return "\n".join(
-        f"{label if not number else '':<{LABEL - 1}} {line}".rstrip()
-        for label, text in rows
-        for number, line in enumerate(text.split("\n"))
-    )
+    return as_table(rows)
 
 
-def summary(attempt: JudgedRun) -> str:
+def in_brief(judged: JudgedRun) -> str:
     """A failure in a line or two, for when an earlier one has been shown in full."""
-    if attempt.run.failure:
-        return attempt.run.failure.message
-    rows = list(_answer_rows(attempt))
-    return "\n".join(f"{label:<{LABEL - 1}} {text}" for label, text in rows[:2])
+    if judged.run.failure:
+        return judged.run.failure.message
+    return as_table(islice(_answer_rows(judged), 2))
+
+
+def as_table(rows: Iterable[Row]) -> str:
+    lines = []
+    for label, text in rows:
+        for line in text.split("\n"):
+            lines.append((f"{label} ".ljust(LABEL_WIDTH) + line).rstrip())
+            label = ""
+    return "\n".join(lines)
 
 
 def describe_schedule(schedule: Schedule) -> str:
@@ -67,11 +70,11 @@ def describe_schedule(schedule: Schedule) -> str:
     return "; ".join(phrases[name] for name in schedule.differences())
 
 
-def _split_rows(attempt: JudgedRun) -> Iterator[Row]:
+def _split_rows(judged: JudgedRun) -> Iterator[Row]:
     """Where the input was cut, if the number of tasks does not tell."""
-    starts = [split.docno for step in attempt.run.steps[:1] for split in step.splits]
-    lines = sum(1 for _ in islice(attempt.case.documents(), MAX_LINES + 1))
-    if len(attempt.case.files) < len(starts) < lines <= MAX_LINES:
+    starts = [split.docno for step in judged.run.steps[:1] for split in step.splits]
+    lines = sum(1 for _ in islice(judged.case.documents(), MAX_LINES + 1))
+    if len(judged.case.files) < len(starts) < lines <= MAX_LINES:
         yield "Tasks start", "at docnos " + ", ".join(map(str, starts))
 
 
@@ -92,34 +95,47 @@ def case_rows(case: Case) -> Iterator[Row]:
 
 
 def _line(line: str) -> str:
-    return _clip(line) if line.strip() else "(only white space)" if line else "(blank line)"
+    if not line:
+        return "(blank line)"
+    return _clip(line) if line.strip() else "(only white space)"
 
 
 def _some(lines: list[str]) -> str:
-    more = [f"... and {len(lines) - MAX_LINES:,} more lines"] * (len(lines) > MAX_LINES)
-    return "\n".join(lines[:MAX_LINES] + more) or "(empty)"
+    if len(lines) > MAX_LINES:
+        lines = [*lines[:MAX_LINES], f"... and {len(lines) - MAX_LINES:,} more lines"]
+    return "\n".join(lines) or "(empty)"
 
 
-def _answer_rows(attempt: JudgedRun) -> Iterator[Row]:
-    found, expected = attempt.comparison, attempt.answer.records
+def _answer_rows(judged: JudgedRun) -> Iterator[Row]:
+    found, is_text = judged.comparison, judged.answer.rules.format == "text"
+
+    def shown(item: Any) -> str:
+        return item if is_text and item.isprintable() else legible(item)
+
+    def record(key: Any, value: Any, start: int = 0) -> str:
+        return f"{_clip(shown(key))}  {_clip(shown(value), start)}"
+
     if found.malformed is not None:
         yield "Your job", found.malformed
-        yield "Expected", "a JSON key, a tab and a JSON value"
+        yield "Expected", "a line of text" if is_text else "a JSON key, a tab and a JSON value"
         return
-    for key in islice(found.different, MAX_RECORDS):
-        right, wrong = legible(expected[key]), legible(found.actual[key])
+    if found.misplaced is not None:
+        yield "Expected", record(*judged.answer.pairs[found.misplaced])
+        yield "Your job", record(*found.pairs[found.misplaced])
+        yield "Place", f"line {found.misplaced + 1} of the output"
+    for key, right, wrong in found.different[:MAX_RECORDS]:
         # Both are cut at the same place, just before they part, so that they never look alike.
-        start = max(0, len(os.path.commonprefix([right, wrong])) - WIDTH // 2)
-        yield "Expected", f"{_clip(legible(key))}  {_clip(right, start)}"
-        yield "Your job", f"{_clip(legible(key))}  {_clip(wrong, start)}"
-    missing = [(key, expected[key]) for key in found.missing]
-    strays = {"Missing": missing, "Extra": found.extra, "Key repeated": found.repeated}
+        start = max(0, len(os.path.commonprefix([shown(right), shown(wrong)])) - WIDTH // 2)
+        yield "Expected", record(key, right, start)
+        yield "Your job", record(key, wrong, start)
+    strays = {"Missing": found.missing, "Extra": found.extra, "Key repeated": found.repeated}
     for label, records in strays.items():
         for key, value in records[:MAX_RECORDS]:
-            yield label, f"{_clip(legible(key))}  {_clip(legible(value))}"
-    counts = {"different": found.different, "missing": missing, "extra": found.extra}
-    if any(len(records) > MAX_RECORDS for records in counts.values()):
-        yield "In all", ", ".join(f"{len(r):,} {kind}" for kind, r in counts.items() if r)
+            yield label, record(key, value)
+    counts = {"different": len(found.different), "missing": len(found.missing)}
+    counts |= {"extra": len(found.extra), "repeated": len(found.repeated)}
+    if max(counts.values()) > MAX_RECORDS:
+        yield "In all", ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
 
 
 def legible(value: Any) -> str:
@@ -129,4 +145,6 @@ def legible(value: Any) -> str:
 
 
 def _clip(text: str, start: int = 0) -> str:
-    return "..." * (start > 0) + text[start : start + WIDTH] + "..." * (len(text) > start + WIDTH)
+    before = "..." if start else ""
+    after = "..." if len(text) > start + WIDTH else ""
+    return before + text[start : start + WIDTH] + after

@@ -1,32 +1,29 @@
-"""Cuts a failure down to the few lines, and the one difference of schedule, that show it."""
+"""Cuts a failure down to the few lines, and the one difference of schedule, that show it.
+
+The shrinker knows nothing of jobs or answers. It is given a case and a schedule that fail, and a
+function that says whether another pair fails too. It tries simpler and simpler pairs, and keeps
+each one that still fails. The schedule comes first, because one difference from the laptop's
+schedule names a cause. Then files, lines and options are taken out, and last each line is made
+simpler in whatever way the kind of input allows. It stops when nothing more can go, or when it has
+used up its runs.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Literal, TypeVar
 
 from mrdojo.catalog.cases import Case, lines_of, text_of
-from mrdojo.checks.judge import Judge, JudgedRun
+from mrdojo.catalog.inputs import InputKind
 from mrdojo.engine.schedule import EACH_LINE, Schedule
-from mrdojo.errors import UserError
-from mrdojo.job import words
 
 MAX_RUNS = 150
+RUNS_KEPT_FOR_THE_SCHEDULE = 10
 MAX_BYTES = 4_000_000  # of input, over all the runs
 # Up to this many lines, one task for each keeps a fault in view while lines are taken away.
 FEW_LINES = 40
-RUNAWAYS = ("timeout", "printing", "memory", "limit")
 
 T = TypeVar("T")
 Part = Literal["files", "side_files"]
-
-
-def is_runaway(attempt: JudgedRun) -> bool:
-    return bool(attempt.run.failure and attempt.run.failure.kind in RUNAWAYS)
-
-
-def _symptom(attempt: JudgedRun) -> tuple[str, str] | None:
-    failure = attempt.run.failure
-    return (failure.kind, failure.error_type) if failure else None
 
 
 def _simpler(schedule: Schedule) -> Iterator[Schedule]:
@@ -46,118 +43,103 @@ def _simpler(schedule: Schedule) -> Iterator[Schedule]:
 
 
 class Shrinker:
-    def __init__(self, judge: Judge, failed: JudgedRun) -> None:
-        self.judge, self.best = judge, failed
-        self.runs_left, self.bytes_left = (0 if is_runaway(failed) else MAX_RUNS), MAX_BYTES
-        self.tried = {(failed.case.identity, failed.schedule)}
+    def __init__(
+        self,
+        case: Case,
+        schedule: Schedule,
+        fails: Callable[[Case, Schedule], bool],
+        kind: InputKind,
+    ) -> None:
+        self.case, self.schedule, self.fails, self.kind = case, schedule, fails, kind
+        self.runs_left, self.bytes_left = MAX_RUNS, MAX_BYTES
+        self.tried = {(case.identity, schedule)}
 
-    def shrink(self) -> JudgedRun:
-        failure = self.best.run.failure
-        if failure and not self.best.run.steps:
-            return self.best  # It did not get as far as its input.
+    def shrink(self) -> None:
+        """Leave the simplest pair that was seen to fail in `case` and `schedule`."""
         self._simplify_schedule()
-        lines = sum(text.count("\n") for text in self.best.case.files.values())
-        if self.best.schedule.splits != 1 and lines <= FEW_LINES:
-            self._try(self.best.case, replace(self.best.schedule, splits=EACH_LINE))
-        self._shrink_case_fully()
-        self.runs_left += 10 * (not is_runaway(self.best))  # The schedule matters most.
-        if self.best.schedule.splits not in (1, 2):
-            self._try(self.best.case, replace(self.best.schedule, splits=2))
+        lines = sum(text.count("\n") for text in self.case.files.values())
+        if self.schedule.splits != 1 and lines <= FEW_LINES:
+            self._try(self.case, replace(self.schedule, splits=EACH_LINE))
+        self._shrink_case()
+        self.runs_left = max(self.runs_left, 0) + RUNS_KEPT_FOR_THE_SCHEDULE
+        if self.schedule.splits not in (1, 2):
+            self._try(self.case, replace(self.schedule, splits=2))
         self._simplify_schedule()
-        # Lines that only kept others in their tasks may be spare now.
-        self._shrink_case_fully()
-        return self.best
+        self._shrink_case()  # Lines that only kept others in their tasks may be spare now.
 
     def _try(self, case: Case, schedule: Schedule | None = None) -> bool:
-        """Adopt a candidate if it fails in the same way."""
-        schedule = schedule or self.best.schedule
+        """Adopt a candidate if it fails."""
+        schedule = schedule or self.schedule
         if self.runs_left <= 0 or (case.identity, schedule) in self.tried:
             return False
-        if (size := case.inputs().size) > self.bytes_left:
+        if case.size > self.bytes_left:
             self.runs_left -= MAX_RUNS // 10  # Even making candidates of this size is slow.
             return False
         self.tried.add((case.identity, schedule))
-        try:
-            answer = self.judge.solve(case)
-        except UserError:
-            return False  # No longer a valid input.
         self.runs_left -= 1
-        self.bytes_left -= size
-        attempt = self.judge.attempt(case, schedule, answer=answer)
-        if is_runaway(attempt):
-            self.runs_left = -10
-        same_input = case is self.best.case
-        if attempt.passed or is_runaway(attempt):
+        self.bytes_left -= case.size
+        if not self.fails(case, schedule):
             return False
-        if not same_input and _symptom(attempt) != _symptom(self.best):
-            return False
-        self.best = attempt
+        self.case, self.schedule = case, schedule
         return True
 
     def _simplify_schedule(self) -> None:
-        while any(self._try(self.best.case, other) for other in _simpler(self.best.schedule)):
+        while any(self._try(self.case, other) for other in _simpler(self.schedule)):
             pass
 
-    def _shrink_case_fully(self) -> None:
-        before = None
-        while before is not self.best:
-            before = self.best
-            self._shrink_case()
-
     def _shrink_case(self) -> None:
-        self._fewest(
-            list(self.best.case.files.items()),
-            lambda files: replace(self.best.case, files=dict(files)),
-            least=1,
-        )
-        texts: list[tuple[Part, str]] = [("files", name) for name in self.best.case.files]
-        texts += [("side_files", name) for name in self.best.case.side_files]
-        for part, name in texts:
-            self._shrink_lines(part, name)
-        self._fewest(
-            list(self.best.case.options.items()),
-            lambda options: replace(self.best.case, options=dict(options)),
-        )
-        for part, name in texts:
-            self._shrink_words(part, name)
-        for name in self.best.case.options:
-            self._shrink_option(name)
+        before = None
+        while before is not self.case:
+            before = self.case
+            self._try(replace(self.case, first_docno=0))
+            files = list(self.case.files.items())
+            self._fewest(files, lambda kept: replace(self.case, files=dict(kept)), least=1)
+            texts: list[tuple[Part, str]] = [("files", name) for name in self.case.files]
+            texts += [("side_files", name) for name in self.case.side_files]
+            for part, name in texts:
+                self._take_out_lines(part, name)
+            options = list(self.case.options.items())
+            self._fewest(options, lambda kept: replace(self.case, options=dict(kept)))
+            for part, name in texts:
+                self._simplify_lines(part, name)
+            for name in self.case.options:
+                self._shorten_option(name)
 
-    def _shrink_option(self, name: str) -> None:
-        """Only an option that lists several things can be cut."""
-
-        def with_items(items: list[str]) -> Case:
-            return self.best.case.with_options(**{name: ",".join(items)})
-
-        self._fewest(str(self.best.case.options[name]).split(","), with_items, least=1)
+    def _text(self, part: Part, name: str) -> str:
+        text: str = getattr(self.case, part)[name]
+        return text
 
     def _with_text(self, part: Part, name: str, text: str) -> Case:
-        case = self.best.case
-        return replace(case, **{part: getattr(case, part) | {name: text}})
+        return replace(self.case, **{part: getattr(self.case, part) | {name: text}})
 
-    def _shrink_lines(self, part: Part, name: str) -> None:
-        text = getattr(self.best.case, part)[name]
-        if self._try(self._with_text(part, name, plain := text_of(lines_of(text)))):
-            text = plain
-        lines = [line.decode() for line in text.encode().splitlines(keepends=True)]
-        self._fewest(lines, lambda kept: self._with_text(part, name, "".join(kept)))
+    def _take_out_lines(self, part: Part, name: str) -> None:
+        # First see whether a BOM or the kind of line end has anything to do with it.
+        self._try(self._with_text(part, name, text_of(lines_of(self._text(part, name)))))
+        raw_lines = self._text(part, name).encode().splitlines(keepends=True)
+        lines = [line.decode() for line in raw_lines]
+        top, rest = lines[: self.kind.lines_at_top], lines[self.kind.lines_at_top :]
+        self._fewest(rest, lambda kept: self._with_text(part, name, "".join(top + kept)))
 
-    def _shrink_words(self, part: Part, name: str) -> None:
-        lines = getattr(self.best.case, part)[name].split("\n")
-        plain = [" ".join(words(line)) for line in lines]
-        if self._try(self._with_text(part, name, "\n".join(plain))):
-            lines = plain
-        for number in range(len(lines)):
+    def _simplify_lines(self, part: Part, name: str) -> None:
+        lines = self._text(part, name).split("\n")
+        number = self.kind.lines_at_top
+        while number < len(lines) and self.runs_left > 0:
+            for line in self.kind.simpler_lines(lines[number]):
+                changed = [*lines[:number], line, *lines[number + 1 :]]
+                if self._try(self._with_text(part, name, "\n".join(changed))):
+                    lines = changed
+                    break
+                if self.runs_left <= 0:
+                    return
+            else:
+                number += 1
 
-            def with_words(kept: list[str], number: int = number) -> Case:
-                changed = [*lines[:number], " ".join(kept), *lines[number + 1 :]]
-                return self._with_text(part, name, "\n".join(changed))
+    def _shorten_option(self, name: str) -> None:
+        """An option that lists several things may need only some of them."""
+        items = str(self.case.options[name]).split(",")
+        self._fewest(items, lambda kept: self.case.with_options(**{name: ",".join(kept)}), least=1)
 
-            lines[number] = " ".join(self._fewest(lines[number].split(" "), with_words, least=1))
-
-    def _fewest(
-        self, items: list[T], case_of: Callable[[list[T]], Case], least: int = 0
-    ) -> list[T]:
+    def _fewest(self, items: list[T], case_of: Callable[[list[T]], Case], least: int = 0) -> None:
         """Take out ever smaller stretches of the items, for as long as the failure stays."""
         length = len(items)
         while length and self.runs_left > 0:
@@ -170,4 +152,3 @@ class Shrinker:
                     start += length
             if length == 1:
                 break
-        return items

@@ -1,10 +1,11 @@
-"""Checks jobs on all cores."""
+"""Checks jobs on all cores. When the grader itself fails, it tries again in a new process."""
 
 import multiprocessing
+import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,51 @@ from mrdojo.checks.results import ChallengeResult, CheckResult
 from mrdojo.checks.runner.session import grader_error, serve
 from mrdojo.checks.settings import CheckRequest, Settings
 from mrdojo.engine.runners.launch import cores
+from mrdojo.engine.sandbox.scratch import remove_tree
+
+TRIES = 3
+
+
+class _Checker:
+    """One checking process, and the request that it is working on."""
+
+    def __init__(self, settings: Settings, test_folders: list[Path]) -> None:
+        self.request: CheckRequest | None = None
+        self.scratch = Path(tempfile.mkdtemp(prefix="mrdojo-"))
+        spawning = multiprocessing.get_context("spawn")
+        self.connection, theirs = spawning.Pipe()
+        with theirs:
+            arguments = theirs, settings, test_folders, self.scratch
+            self.process = spawning.Process(target=serve, args=arguments, daemon=True)
+            self.process.start()
+
+    def begin(self, request: CheckRequest) -> None:
+        self.request = request
+        with suppress(OSError):  # If the process has died, that shows when its reply is read.
+            self.connection.send(request)
+
+    def reply(self, request: CheckRequest) -> CheckResult | ChallengeResult:
+        try:
+            reply: CheckResult | ChallengeResult = self.connection.recv()
+        except (EOFError, OSError):
+            return grader_error(request, "its process ended unexpectedly")
+        return reply
+
+    def end(self) -> None:
+        self.connection.close()  # A checker that is not working takes this as the sign to stop.
+        if self.request:
+            import psutil
+
+            # Its workers too: on Windows nothing else would stop one that is stuck in a loop.
+            with suppress(psutil.Error):
+                checker = psutil.Process(self.process.pid)
+                checker.suspend()
+                for worker in checker.children(recursive=True):
+                    with suppress(psutil.Error):
+                        worker.kill()
+            self.process.kill()
+        self.process.join()
+        remove_tree(self.scratch)
 
 
 class CheckerPool:
@@ -19,21 +65,16 @@ class CheckerPool:
 
     def __init__(self, settings: Settings, test_folders: Iterable[Path], most: int) -> None:
         self.settings, self.test_folders = settings, list(dict.fromkeys(test_folders))
-        self.processes: dict[Connection, BaseProcess] = {}
-        self.busy: dict[Connection, CheckRequest] = {}
-        for _ in range(min(most, cores())):
-            self._start()
+        self._checkers = [_Checker(settings, self.test_folders) for _ in range(min(most, cores()))]
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for connection, process in self.processes.items():
-            if connection in self.busy:
-                process.terminate()
-            connection.close()
-        for process in self.processes.values():
-            process.join()
+        for checker in self._checkers:
+            checker.connection.close()  # So that they all clear up at the same time.
+        for checker in self._checkers:
+            checker.end()
 
     def check(
         self,
@@ -41,36 +82,34 @@ class CheckerPool:
         on_check: Callable[[CheckResult], None] = lambda _: None,
     ) -> Iterator[tuple[CheckRequest, ChallengeResult]]:
         """Each request with its result, as it finishes."""
-        waiting = iter(requests)
+        waiting, errors = iter(requests), Counter[CheckRequest]()
         while True:
-            for connection in self.processes.keys() - self.busy.keys():
-                if request := next(waiting, None):
-                    self.busy[connection] = request
-                    with suppress(OSError):  # A dead checker shows when its result is read.
-                        connection.send(request)
-            if not self.busy:
+            for checker in self._checkers:
+                if not checker.request and (request := next(waiting, None)):
+                    checker.begin(request)
+            busy = [(checker, checker.request) for checker in self._checkers if checker.request]
+            if not busy:
                 return
-            for connection in wait(list(self.busy)):  # type: ignore[assignment]
-                request = self.busy[connection]
-                try:
-                    result = connection.recv()
-                except (EOFError, OSError):
-                    self.processes.pop(connection).join()
-                    self._start()
-                    result = grader_error(request, "its process ended unexpectedly")
-                if isinstance(result, CheckResult):
-                    on_check(result)
-                else:
-                    del self.busy[connection]
-                    yield request, result
+            ready = wait([checker.connection for checker, _ in busy])
+            checker, request = next(pair for pair in busy if pair[0].connection in ready)
+            reply = checker.reply(request)
+            if isinstance(reply, CheckResult):
+                on_check(reply)
+                continue
+            if reply.status == "grader-error":
+                errors[request] += 1
+                checker = self._replaced(checker)  # The fault must not spread to the next job.
+                if errors[request] < TRIES:
+                    checker.begin(request)
+                    continue
+            checker.request = None
+            yield request, reply
 
-    def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        with theirs:
-            arguments = theirs, self.settings, self.test_folders
-            self.processes[ours] = context.Process(target=serve, args=arguments, daemon=True)
-            self.processes[ours].start()
+    def _replaced(self, checker: _Checker) -> _Checker:
+        checker.end()
+        self._checkers.remove(checker)
+        self._checkers.append(_Checker(self.settings, self.test_folders))
+        return self._checkers[-1]
 
 
 def check_all(requests: list[CheckRequest], settings: Settings) -> Iterator[ChallengeResult]:

@@ -2,7 +2,7 @@
 
 import os
 import signal
-import traceback
+import sys
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import ChallengeResult
 from mrdojo.checks.settings import CheckRequest, Settings
-from mrdojo.engine.sandbox.scratch import remove_tree
+from mrdojo.errors import located
 
 if TYPE_CHECKING:
     import pytest
@@ -22,15 +22,23 @@ _UNUSED_PLUGINS = (
 )
 
 
-def serve(connection: Connection, settings: Settings, test_folders: list[Path]) -> None:
+def serve(
+    connection: Connection, settings: Settings, test_folders: list[Path], scratch: Path
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    # Both are needed: on a Windows console, sys.stdout does not write through its descriptor.
+    sys.stdout = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+    os.dup2(sys.stdout.fileno(), 1)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)
-    # The workers start up while pytest is imported.
-    with closing(context := CheckContext(settings)):
-        signal.signal(signal.SIGTERM, lambda *_: _leave(context))
+    try:
+        context = CheckContext(settings, scratch)  # The workers start while pytest is imported.
+    except OSError as error:
+        with suppress(EOFError, ConnectionError):
+            connection.send(grader_error(connection.recv(), str(error)))
+        return
+    with closing(context):
         import pytest
 
         root = str(test_folders[0].parent)
@@ -40,13 +48,9 @@ def serve(connection: Connection, settings: Settings, test_folders: list[Path]) 
         pytest.main([*args, *map(str, test_folders)], plugins=[_Loop(connection, context)])
 
 
-def _leave(context: CheckContext) -> None:
-    # The templates end their workers and clear their folders when their connection closes.
-    remove_tree(context.workers.root)
-    os._exit(0)
-
-
 class _Loop:
+    """Takes the place of pytest's own loop over the tests."""
+
     def __init__(self, connection: Connection, context: CheckContext) -> None:
         self.connection, self.context = connection, context
         self.broken: dict[Path, str] = {}
@@ -55,8 +59,7 @@ class _Loop:
         self, node: "pytest.Collector", call: "pytest.CallInfo[None]"
     ) -> None:
         if call.when == "collect" and call.excinfo:
-            cause = call.excinfo.value.__cause__ or call.excinfo.value
-            self.broken[node.path.parent] = f"{node.path}: {type(cause).__name__}: {cause}"
+            self.broken[node.path.parent] = f"{node.path.name}: {located(call.excinfo.value)}"
 
     def pytest_runtestloop(self, session: "pytest.Session") -> bool:
         with suppress(EOFError, ConnectionError):
@@ -64,16 +67,11 @@ class _Loop:
                 try:
                     result = self._check(session, request)
                 except Exception as error:
-                    cause = "".join(traceback.format_exception_only(error)).strip()
-                    result = grader_error(request, cause)
+                    result = grader_error(request, located(error))
                 self.connection.send(result)
-                if result.status == "grader-error":  # It must not spread to the next job.
-                    self.context.restart()
         return True
 
     def _check(self, session: "pytest.Session", request: CheckRequest) -> ChallengeResult:
-        from _pytest.runner import runtestprotocol
-
         from mrdojo.checks.marking import Marking
         from mrdojo.checks.plugin import MARKINGS
 
@@ -82,9 +80,8 @@ class _Loop:
             if path.parent in self.broken:
                 return grader_error(request, self.broken[path.parent])
         if request.tests in self.broken or not items:
-            return grader_error(
-                request, self.broken.get(request.tests, f"{request.tests}: has no tests")
-            )
+            no_tests = f"{request.tests}: has no tests"
+            return grader_error(request, self.broken.get(request.tests, no_tests))
         if not request.job.is_file():
             notes = [f"{request.job} is missing. `mrdojo init` puts the starter back."]
             return ChallengeResult(request.challenge.id, 0, request.points, "missing", notes=notes)
@@ -95,12 +92,16 @@ class _Loop:
         try:
             for item, following in zip(items, [*items[1:], None], strict=True):
                 known = len(marking.checks)
-                runtestprotocol(item, log=False, nextitem=following)
-                for check in marking.checks[known:] if request.live else ():
-                    self.connection.send(check)
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+                if request.live:
+                    for check in marking.checks[known:]:
+                        self.connection.send(check)
             return marking.result()
         finally:
             markings.clear()
+            # pytest would keep a report on each test for a summary that nobody sees.
+            if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
+                reporter.stats.clear()
             self.context.workers.reset()
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.checks.explain.causes import causes_for
-from mrdojo.checks.explain.evidence import LABEL
+from mrdojo.checks.explain.evidence import LABEL_WIDTH
 from mrdojo.checks.results import ChallengeResult, CheckResult
 from mrdojo.classroom.code import Listing, excerpt
 from mrdojo.job import read_lines
@@ -76,7 +76,7 @@ def rows_of(message: str) -> list[Row]:
     """A message's labels apart from their text, so that a phone can put one above the other."""
     rows: list[Row] = []
     for line in message.splitlines():
-        label, text = line[:LABEL], line[LABEL:]
+        label, text = line[:LABEL_WIDTH], line[LABEL_WIDTH:]
         if label.endswith("  ") and not label.startswith(" "):
             rows.append(Row(label.strip(), [text]))
         elif rows and rows[-1].label and not label.strip():

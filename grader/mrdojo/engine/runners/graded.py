@@ -1,16 +1,20 @@
 """Runs a job that is not trusted: its code, input and output all cross a pipe, within limits."""
 
-import time
 from dataclasses import dataclass, field, replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
+from typing import Self
 
 from mrdojo.engine import splitting
+from mrdojo.engine.jobs.sources import JobTooLarge, job_files
 from mrdojo.engine.messages import Failure, Outcome, Piece, Plan, Probes, Program, Request
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.local import Runner
-from mrdojo.engine.sandbox.pool import Allowance, WorkerPool
+from mrdojo.engine.sandbox.limits import Allowance
+from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 
+# The error types of two faults for which Python has no error.
+NO_MAIN, SHADOWED = "NoMainGuard", "ShadowedModule"
 MAX_STEPS = 12
 MAX_REDUCERS = 200
 # A task gets its `seconds` once more for each this many bytes of input.
@@ -26,6 +30,7 @@ class Inputs:
     files: dict[str, bytes]
     args: list[str]
     side_files: dict[str, bytes] = field(default_factory=dict)
+    first_docno: int = 0
 
     @property
     def size(self) -> int:
@@ -39,16 +44,35 @@ class GradedJob:
         assert workers.rules
         self.script, self.files, self.workers, self.seconds = script, files, workers, seconds
         self.output_bytes = workers.rules.output_mb << 20
-        self.deadline = time.monotonic() + JOB_TIME_FACTOR * seconds
+        self._allowance = Allowance(seconds, self.output_bytes, JOB_TIME_FACTOR * seconds)
         self._plans: dict[object, Outcome] = {}
+        self._refusal: Failure | None = None
+
+    @classmethod
+    def at(cls, script: Path, workers: WorkerPool, seconds: float, leave_out: list[str]) -> Self:
+        """The job in this file, with the files beside it that it needs."""
+        job = cls(script.name, {}, workers, seconds)
+        try:
+            job.files = job_files(script, leave_out)
+        except JobTooLarge as error:
+            job._refusal = Failure("limit", str(error))
+        if (script.parent / "mrjob.py").exists():
+            message = "A file named mrjob.py lies in the job's folder, and hides the real mrjob."
+            job._refusal = Failure("usage", message, SHADOWED)
+        return job
+
+    def with_files(self, files: dict[str, bytes]) -> Self:
+        return type(self)(self.script, files, self.workers, self.seconds)
 
     def plan(self, inputs: Inputs) -> Outcome:
+        if self._refusal:
+            return Outcome(failure=self._refusal)
         # A job may read its side files to decide on its steps.
         key = (*inputs.args, *inputs.side_files.values())
         if key not in self._plans:
             program = Program(self.script, inputs.args, self.files | inputs.side_files)
             request = Request(program, print_limit=PRINT_BYTES)
-            outcome = self.workers.call(request, allowance=self._allowance(inputs))
+            outcome = self.workers.call(request, allowance=self._renewed(inputs))
             outcome.failure = outcome.failure or _objection(outcome.plan, program)
             self._plans[key] = outcome
         return self._plans[key]
@@ -63,27 +87,29 @@ class GradedJob:
         start_up = self.plan(inputs)
         if start_up.failure or not start_up.plan:
             return Run(failure=start_up.failure, start_up=start_up)
-        allowance = self._allowance(inputs)
-        allowance.task_seconds = min(task_seconds or allowance.task_seconds, allowance.task_seconds)
         executor = Runner(
             self.workers,
             self._program(inputs, start_up.plan, schedule.declared_files_only),
             start_up.plan,
             schedule,
             probes,
-            allowance,
+            self._renewed(inputs, task_seconds),
             print_limit=PRINT_BYTES + PRINT_BYTES_PER_INPUT_BYTE * inputs.size,
         )
-        splits = splitting.end_to_end((name, Piece(data)) for name, data in inputs.files.items())
+        pieces = [(name, Piece(data)) for name, data in inputs.files.items()]
+        splits = splitting.end_to_end(pieces, inputs.first_docno)
         try:
             return replace(executor.run(splits), start_up=start_up)
         finally:
             if probes.shared_state:
                 self.workers.reset()
 
-    def _allowance(self, inputs: Inputs) -> Allowance:
-        seconds = self.seconds * (1 + inputs.size // BYTES_PER_EXTRA_TIME)
-        return Allowance(seconds, self.output_bytes, self.deadline)
+    def _renewed(self, inputs: Inputs, task_seconds: float | None = None) -> Allowance:
+        """The allowance for one more run. Only the time for all of the runs is not given anew."""
+        usual = self.seconds * (1 + inputs.size // BYTES_PER_EXTRA_TIME)
+        self._allowance.task_seconds = min(task_seconds or usual, usual)
+        self._allowance.output_bytes = self.output_bytes
+        return self._allowance
 
     def _program(self, inputs: Inputs, plan: Plan, declared_only: bool) -> Program:
         at_hand = self.files | inputs.side_files
@@ -110,6 +136,9 @@ def _under(path: str, files: dict[str, bytes]) -> dict[str, str]:
 def _objection(plan: Plan | None, program: Program) -> Failure | None:
     if not (plan and plan.steps):
         return Failure("exit", "The job interfered with its worker.")
+    if not plan.has_main:
+        message = "The file never calls run() on its job class, so running it does nothing."
+        return Failure("usage", message, NO_MAIN)
     if len(plan.steps) > MAX_STEPS:
         return Failure("limit", f"A graded job may have at most {MAX_STEPS} steps.")
     if any(not 0 <= (step.pinned_reducers or 0) <= MAX_REDUCERS for step in plan.steps):

@@ -20,7 +20,8 @@ from mrdojo.engine.messages import (
 )
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.runners import sizing
-from mrdojo.engine.sandbox.pool import Allowance, WorkerPool
+from mrdojo.engine.sandbox.limits import Allowance
+from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 
 Progress = Callable[[str, float], None]
@@ -54,7 +55,6 @@ class Runner:
                 (f"step-{number + 1}/part-{part:05}", task.output)
                 for part, task in enumerate(step_run.last_tasks)
             )
-        run.cpu_seconds = self.allowance.cpu_used if self.allowance else 0
         return run
 
     def _run_step(self, step_run: StepRun, number: int, inputs: list[Split]) -> None:

@@ -1,80 +1,42 @@
-"""The executor's side of the trust boundary: hands requests to workers, and stops runaways."""
+"""Hands requests to worker processes, and checks whatever comes back from them."""
 
-import os
 import signal
 import tempfile
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 import msgspec
 
-from mrdojo.engine.messages import Failure, Outcome, Request, Rules
+from mrdojo.engine.messages import Cost, Failure, Outcome, Request, Rules
 from mrdojo.engine.sandbox import pipes
-from mrdojo.engine.sandbox.processes import EngineError, Launcher, Process, can_fork
+from mrdojo.engine.sandbox.limits import POLL_SECONDS, Allowance, Call, lack_of_room
+from mrdojo.engine.sandbox.processes import Launcher, MachineError, Process, can_fork
 from mrdojo.engine.sandbox.scratch import is_overfull, remove_tree
 
 HASH_SEEDS = (1, 2)
-# A job that waits uses no processor time, but neither does one on a busy machine.
-WALL_TIME_FACTOR = 5
-MIN_WALL_SECONDS = 5
-POLL_SECONDS = 0.05
-GRACE_SECONDS = 0.5
 MAX_FAILURE_TEXT = 4000
-
-
-@dataclass
-class Allowance:
-    """What the tasks of one run may use."""
-
-    task_seconds: float  # of processor time, for each task
-    output_bytes: int  # left for all of them
-    deadline: float  # on the monotonic clock, for all of them
-    cpu_used: float = 0
-
-
-@dataclass(eq=False)
-class _Call:
-    process: Process
-    request: Request
-    allowance: Allowance | None
-    started: float = field(default_factory=time.monotonic)
-    cpu_before: float = 0
-    verdict: Failure | None = None
-    kill_at: float = 0
-
-    def cpu_used(self) -> float:
-        return self.process.cpu_seconds() - self.cpu_before
-
-    def timeout(self, allowance: Allowance) -> Failure | None:
-        seconds, now = allowance.task_seconds, time.monotonic()
-        if self.cpu_used() > seconds:
-            cause = f"A task was still running after {seconds:.3g} s of processor time"
-        elif now > self.started + max(WALL_TIME_FACTOR * seconds, MIN_WALL_SECONDS):
-            cause = f"A task was still waiting after {now - self.started:.0f} s"
-        elif now > allowance.deadline:
-            cause = "The job used up the time for all of its checks"
-        else:
-            return None
-        return Failure("timeout", f"{cause}, and was stopped.")
+# A job cannot send these to itself, so they come from a person or from the system.
+_OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
 class WorkerPool:
     """Worker processes for one job at a time. Without rules, the job is the user's own."""
 
-    def __init__(self, rules: Rules | None = None) -> None:
+    def __init__(self, rules: Rules | None = None, parent: Path | None = None) -> None:
         self.rules = rules
-        self.root = Path(tempfile.mkdtemp(prefix="mrdojo-")).resolve()
+        self.root = Path(tempfile.mkdtemp(prefix="mrdojo-", dir=parent)).resolve()
+        # A fault that may have made a job fail, although no task could tell.
+        self.disturbance: MachineError | None = None
         seeds = HASH_SEEDS if rules else HASH_SEEDS[:1]
         self._launchers = [Launcher(self.root, rules, seed) for seed in seeds]
         self._idle: list[list[Process]] = [[] for _ in seeds]
-        self._calls: set[_Call] = set()
+        self._calls: set[Call] = set()
+        self._aborts = 0
         self._lock = threading.Lock()
-        self._closed = threading.Event()
+        self._closing = threading.Event()
         if rules:
             threading.Thread(target=self._guard, args=[rules], daemon=True).start()
 
@@ -93,30 +55,33 @@ class WorkerPool:
         allowance: Allowance | None = None,
         progress: Callable[[float], None] = lambda _: None,
     ) -> Outcome:
-        """A worker's answer. Whatever the job does to its process comes back as a failure."""
+        """A worker's answer. A fault of the job is in it, and one of the machine is raised."""
         choice = hash_choice % len(self._launchers)
         if request.program.has_side_files:
             self._launchers[choice].load_decoder()
         # A new interpreter for every task would be too slow. Graded runs pay for it when they ask.
         isolated = isolated and (can_fork() or self.rules is not None)
-        call = _Call(self._ready_process(choice, isolated), request, allowance)
-        outcome = None
+        aborts_before = self._aborts
+        call = Call(self._ready_process(choice, isolated), request, allowance)
+        outcome, status = None, 0
         try:
-            if allowance:
-                with suppress(OSError):
-                    call.cpu_before = call.process.cpu_seconds()
             with self._lock:
                 self._calls.add(call)
-            outcome = self._exchange(call, progress)
+            if self._aborts == aborts_before:
+                outcome = _exchange(call, progress)
+            if outcome:
+                outcome.cost = _charge(call, with_memory=isolated)
         finally:
             with self._lock:
                 self._calls.discard(call)
-            status = 0
             if outcome and outcome.reusable and not isolated and not call.verdict:
                 self._idle[choice].append(call.process)
             else:
                 status = call.process.end()
-        return _with_verdict(outcome or Outcome(failure=death(status)), call.verdict)
+        outcome = _with_verdict(outcome or Outcome(failure=death(status)), call.verdict)
+        if outcome.failure and self.rules:
+            self._blame_the_machine(outcome.failure, 0 if call.verdict else status, self.rules)
+        return outcome
 
     def reset(self) -> None:
         """End the workers that have run a job, so that the next one meets none of its traces."""
@@ -124,17 +89,17 @@ class WorkerPool:
             while idle:
                 idle.pop().end()
 
-    def abort(self, after: int = -1) -> None:
-        """Stop the running tasks whose number comes after this one."""
+    def abort(self) -> None:
+        """Stop the tasks that are running, and those whose worker is still starting."""
         with self._lock:
+            self._aborts += 1
             for call in self._calls:
-                if (call.request.task.number if call.request.task else 0) > after:
-                    _signal(call.process, "SIGKILL")
+                call.process.signal("SIGKILL")
 
     def close(self) -> None:
-        self._closed.set()
+        self._closing.set()
         self.abort()
-        with suppress(EngineError):  # Their template has gone, and they with it.
+        with suppress(MachineError):  # Their template has gone, and they with it.
             self.reset()
         for launcher in self._launchers:
             launcher.close()
@@ -152,60 +117,59 @@ class WorkerPool:
             raise self._launchers[choice].failure() from None
         return process
 
-    def _exchange(self, call: _Call, progress: Callable[[float], None]) -> Outcome | None:
-        process, allowance = call.process, call.allowance
-        try:
-            pipes.send(process.requests, call.request)
-            while True:
-                limit = allowance.output_bytes if allowance else None
-                data = pipes.receive(process.replies, limit)
-                if allowance:
-                    allowance.output_bytes -= len(data)
-                outcome = pipes.OUTCOMES.decode(data)
-                if outcome.progress is None:
-                    break
-                progress(outcome.progress)
-            if allowance:
-                with suppress(OSError):  # A worker that gives up may have gone already.
-                    allowance.cpu_used += call.cpu_used()
-                    call.verdict = call.verdict or call.timeout(allowance)
-            return outcome
-        except pipes.TooLarge:
-            call.verdict = Failure("limit", "The job's output is over the size limit.")
-        except (EOFError, OSError, msgspec.DecodeError, UnicodeError, RecursionError):
-            pass
-        return None
+    def _blame_the_machine(self, failure: Failure, status: int, rules: Rules) -> None:
+        """Raise if this failure is not the job's, and note it if it may not be."""
+        if failure.kind == "machine":
+            raise MachineError(failure.message)
+        is_from_outside = -status in (getattr(signal, name, None) for name in _OUTSIDE_SIGNALS)
+        if failure == death(status) and is_from_outside:
+            raise MachineError(f"a worker process was killed from outside (signal {-status})")
+        self.disturbance = self.disturbance or lack_of_room(self.root, rules)
 
     def _guard(self, rules: Rules) -> None:
-        while not self._closed.wait(POLL_SECONDS):
-            with self._lock:
+        while not self._closing.wait(POLL_SECONDS):
+            with self._lock, suppress(OSError):
                 for call in self._calls:
-                    with suppress(OSError):
-                        _enforce(call, rules)
+                    call.enforce(rules)
                 # A worker that has replied may not have stopped.
                 for process in [process for idle in self._idle for process in idle]:
                     if is_overfull(process.scratch, rules.disk_mb << 20):
-                        _signal(process, "SIGKILL")
+                        process.signal("SIGUSR1")
+                self.disturbance = self.disturbance or lack_of_room(self.root, rules)
 
 
-def _enforce(call: _Call, rules: Rules) -> None:
-    allowance, now = call.allowance, time.monotonic()
-    if call.verdict:
-        if now > call.kill_at:
-            _signal(call.process, "SIGKILL")
-    elif is_overfull(call.process.scratch, rules.disk_mb << 20):
-        call.verdict = Failure(
-            "limit", f"The job wrote over {rules.disk_mb} MB, or too many files."
-        )
-        _signal(call.process, "SIGKILL")
-    elif allowance and (timeout := call.timeout(allowance)):
-        call.verdict, call.kill_at = timeout, now + GRACE_SECONDS
-        _signal(call.process, "SIGXCPU")  # Asks the worker which line it is stuck on.
+def _exchange(call: Call, progress: Callable[[float], None]) -> Outcome | None:
+    """Send the request and read the reply. Returns None if there is no proper one."""
+    process, allowance = call.process, call.allowance
+    try:
+        pipes.send(process.requests, call.request)
+        while True:
+            data = pipes.receive(process.replies, allowance.output_bytes if allowance else None)
+            if allowance:
+                allowance.output_bytes -= len(data)
+            outcome = pipes.OUTCOMES.decode(data)
+            if outcome.progress is None:
+                return outcome
+            progress(outcome.progress)
+    except pipes.TooLarge:
+        call.verdict = Failure("limit", "The job's output is over the size limit.")
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        call.verdict = call.verdict or Failure("exit", "The job interfered with its worker.")
+    except (EOFError, OSError):
+        process.wait_a_moment()  # So that its exit status is its own, and not from our kill.
+    return None
 
 
-def _signal(process: Process, name: str) -> None:
-    with suppress(OSError):
-        os.kill(process.pid, getattr(signal, name, signal.SIGTERM))
+def _charge(call: Call, with_memory: bool) -> Cost:
+    """What the call has cost. This is taken from its allowance."""
+    task = call.request.task
+    cost = Cost(task.bytes_in if task else 0, call.seconds_working())
+    if with_memory:
+        cost.peak_memory = call.process.peak_memory()
+    if call.allowance:
+        call.verdict = call.verdict or call.out_of_time()
+        call.allowance.total_seconds -= cost.seconds + call.seconds_asleep
+    return cost
 
 
 def death(status: int) -> Failure:

@@ -1,6 +1,8 @@
 """Starts and ends worker processes: by fork where there is one, otherwise by a new interpreter."""
 
 import os
+import re
+import signal
 import site
 import socket
 import subprocess
@@ -13,13 +15,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 
 from mrdojo.engine.messages import Rules
 from mrdojo.engine.sandbox.pipes import LOAD_DECODER
 from mrdojo.engine.sandbox.scratch import remove_tree
+
+if TYPE_CHECKING:
+    import psutil
 
 # Started without site-packages, an interpreter shows which paths are the standard library's.
 _BOOT = (
@@ -29,12 +34,14 @@ _BOOT = (
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "__PYVENV_LAUNCHER__")
 
 
-class EngineError(OSError):
-    """A fault of the kit or the machine, never of the job."""
+class MachineError(OSError):
+    """A fault of the machine, never of the job."""
 
 
 @dataclass
 class Process:
+    """A worker. Its time and memory are read from outside, so that the job has no say in them."""
+
     pid: int
     requests: BufferedIOBase
     replies: BufferedIOBase
@@ -42,17 +49,52 @@ class Process:
     kill_and_wait: Callable[[], int]
 
     def cpu_seconds(self) -> float:
-        """Read from outside, so that the job has no say in it."""
-        if sys.platform == "linux":
-            return time.clock_gettime(~self.pid << 3 | 2)  # That process's CPU clock.
+        if sys.platform != "linux":
+            return sum(self._read(lambda process: sum(process.cpu_times()[:2])))
+        try:
+            return time.clock_gettime(~self.pid << 3 | 2)  # The id of that process's own clock.
+        except OSError:
+            return 0
+
+    def peak_memory(self) -> int:
+        """The most bytes that the process has held, or where that is not kept, what it holds."""
+        if sys.platform != "linux":
+            sizes = self._read(lambda process: process.memory_info())
+            return sum(getattr(size, "peak_wset", size.rss) for size in sizes)
+        with suppress(OSError):
+            status = Path(f"/proc/{self.pid}/status").read_bytes()
+            if peak := re.search(rb"\nVmHWM:\s*(\d+) kB", status):
+                return int(peak[1]) << 10
+        return 0
+
+    def status(self) -> str:
+        """psutil's name for what the process is doing, such as "sleeping"."""
+        statuses = self._read(lambda process: process.status())
+        return statuses[-1] if statuses else "zombie"
+
+    def wait_a_moment(self) -> None:
+        """Give a process that has closed its pipe the time to end by itself."""
+        for _ in range(1000):
+            if self.status() == "zombie":
+                return
+            time.sleep(0.005)
+        self.signal("SIGUSR1")  # Not a signal that could be taken for one from outside.
+
+    def signal(self, name: str) -> None:
+        with suppress(OSError):
+            os.kill(self.pid, getattr(signal, name, signal.SIGTERM))
+
+    def _read(self, figure_of: "Callable[[psutil.Process], Any]") -> list[Any]:
+        """A figure for each process that makes up this worker. There are none once it has gone."""
         import psutil
 
         try:
             process = psutil.Process(self.pid)
             # In a Windows virtual environment, python.exe is a launcher for the real one.
-            return sum(sum(p.cpu_times()[:2]) for p in [process, *process.children()])
-        except psutil.Error as error:
-            raise ProcessLookupError from error
+            parts = [process, *process.children()] if psutil.WINDOWS else [process]
+            return [figure_of(part) for part in parts]
+        except psutil.Error:
+            return []
 
     def end(self) -> int:
         """End the process and clear up after it. Returns its exit status."""
@@ -112,9 +154,9 @@ class Launcher:
             self.control.close()
             self.template.wait()
 
-    def failure(self) -> EngineError:
+    def failure(self) -> MachineError:
         log = self.log.read_text(errors="replace").strip() if self.log.exists() else ""
-        return EngineError(f"a worker process could not start: {log[-1000:] or 'no reason given'}")
+        return MachineError(f"a worker process could not start: {log[-1000:] or 'no reason given'}")
 
     def _ask(self, message: bytes, pipes: list[int]) -> int:
         with self.lock:

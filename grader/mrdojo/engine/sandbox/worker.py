@@ -5,6 +5,7 @@ never seen a job or an answer.
 """
 
 import builtins
+import errno
 import gc
 import importlib
 import os
@@ -33,13 +34,14 @@ from mrdojo.job.decoding import load_decoder
 
 # Imported once here, so that no task has to.
 _COMMON_IMPORTS = ("dataclasses", "heapq", "string", "encodings.utf_8_sig")
+_MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS, errno.ENFILE, errno.ENOMEM)
 _KEPT_VARIABLES = ("PYTHONHASHSEED", "SYSTEMROOT", "OMP_NUM_THREADS")
 
 
 def main(standard_paths: list[str]) -> None:
     mode, root, rules_json = sys.argv[1:4]
     rules = msgspec.json.decode(rules_json, type=Rules | None)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The executor ends its workers itself.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The pool ends its workers itself.
     requests, replies = os.dup(0), os.dup(1)
     adjust_mrjob()
     for name in _COMMON_IMPORTS:
@@ -118,7 +120,12 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
             serving = Serving(request, progress, give_up)
             if hasattr(signal, "SIGXCPU"):
                 signal.signal(signal.SIGXCPU, out_of_time)
-            outcome = serving.serve(folders)
+            try:
+                outcome = serving.serve(folders)
+            except OSError as error:  # The job's own errors are in its outcome.
+                if error.errno not in _MACHINE_ERRORS:
+                    raise
+                give_up(Outcome(failure=Failure("machine", f"a task could not be set up: {error}")))
             outcome.reusable = pristine() and folders.are_clean
             pipes.send(outgoing, outcome)
     except MemoryError:

@@ -8,16 +8,19 @@ ABSENT = "(no record)"
 
 
 def answer_phase(attempt: JudgedRun, last: Phase, lineage: Lineage) -> Phase:
-    found, expected = attempt.comparison, attempt.answer.records
+    found = attempt.comparison
     box = Box("", when_empty="no records, and none expected")
     if found.malformed is not None:
         box.error = f"This is not a JSON key, a tab and a JSON value:\n{found.malformed}"
     else:
-        for key in sorted(expected, key=legible):
-            actual = legible(found.actual[key]) if key in found.actual else ABSENT
-            row = Row(legible(key), actual, expected=legible(expected[key]))
-            if key in found.missing or key in found.different:
-                row.mark = "wrong"
+        wrong = {(legible(key), legible(value)): ABSENT for key, value in found.missing}
+        for key, expected, actual in found.different:
+            wrong[legible(key), legible(expected)] = legible(actual)
+        right = [(legible(key), legible(value)) for key, value in attempt.answer.pairs]
+        for key, value in right if attempt.answer.rules.in_order else sorted(right):
+            row = Row(key, value, expected=value)
+            if (key, value) in wrong:
+                row = Row(key, wrong[key, value], expected=value, mark="wrong")
             box.rows.append(row)
         for records, instead in (found.extra, ABSENT), (found.repeated, "(this key only once)"):
             for key, value in records:
@@ -30,4 +33,6 @@ def answer_phase(attempt: JudgedRun, last: Phase, lineage: Lineage) -> Phase:
             lineage.link(node, row.node)
     box.rows.sort(key=lambda row: not row.mark)
     caption = "The output is right." if attempt.passed else "The output is not what was expected."
+    if found.misplaced is not None:
+        caption = "The records are right, but they must come in the order that is shown here."
     return Phase(last.step, "answer", "Answer", caption, [box])

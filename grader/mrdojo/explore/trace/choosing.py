@@ -52,7 +52,7 @@ class Request:
                 return recording.trace_case(judge, self._case(challenge), self.choices, self.full)
             case, schedule = check.counterexample.case, check.counterexample.schedule
             probes = recording.probes_for(detailed=True)
-            attempt = judge.attempt(case, replace(schedule, **self.choices), probes)
+            attempt = judge.run(case, replace(schedule, **self.choices), probes)
             trace = recording.trace_attempt(judge, attempt, detailed=True)
             trace.facts = {"Failed check": check.title} | trace.facts
             return trace

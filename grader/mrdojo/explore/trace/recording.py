@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from mrdojo.catalog.cases import Case, lines_of
-from mrdojo.checks.explain.evidence import describe_schedule, summary
+from mrdojo.checks.explain.evidence import describe_schedule, in_brief
 from mrdojo.checks.judge import Judge, JudgedRun
 from mrdojo.engine.messages import Piece, Probes
 from mrdojo.engine.results import Run, explain
@@ -46,7 +46,7 @@ def is_small(pieces: list[Piece]) -> bool:
 
 def trace_case(judge: Judge, case: Case, choices: Choices, full: bool = False) -> Trace:
     detailed = not full and is_small(list(map(Piece, case.inputs().files.values())))
-    attempt = judge.attempt(case, schedule_for(detailed, choices), probes_for(detailed))
+    attempt = judge.run(case, schedule_for(detailed, choices), probes_for(detailed))
     return trace_attempt(judge, attempt, detailed)
 
 
@@ -62,7 +62,7 @@ def trace_attempt(judge: Judge, attempt: JudgedRun, detailed: bool) -> Trace:
         more = [f"... {len(lines):,} lines in all"] * (len(lines) > SIDE_FILE_LINES)
         facts[f"--{option}"] = " | ".join(lines[:SIDE_FILE_LINES] + more) or "(empty)"
     if not (trace.board or run.failure):
-        facts["Answer"] = "right" if attempt.passed else f"wrong\n{summary(attempt)}"
+        facts["Answer"] = "right" if attempt.passed else f"wrong\n{in_brief(attempt)}"
     return trace
 
 

@@ -3,26 +3,28 @@
 import json
 from typing import Any
 
-from mrdojo.checks.explain.diagnosing.experiments import WATCHED, Experiments
+from mrdojo.checks.explain.diagnosing.experiments import Experiments
+from mrdojo.checks.judge import LAPTOP
 
 
 def broken_law(lab: Experiments) -> str | None:
     """A law that the combiner is seen to break in one ordinary pass."""
-    for task in lab.judge.run(lab.witnesses[-1].case, probes=WATCHED).tasks:
+    for task in lab.watch(lab.witnesses[-1].case, LAPTOP).tasks:
         taken = [e for e in task.events if e.stage == "combiner" and e.kind == "in"]
         given = [e for e in task.events if e.stage == "combiner" and e.kind == "out"]
         if {e.key for e in given} - {e.key for e in taken}:
             return "combiner-changes-key"
-        groups = [_loads(event.value) for event in taken]
+        groups = [decoded(event.value) for event in taken]
         if not all(isinstance(group, list) for group in groups):
             continue  # Not JSON, so the shapes cannot be read.
         shapes = {_shape(value) for group in groups for value in group}
-        if {_shape(_loads(event.value)) for event in given} - shapes:
+        if {_shape(decoded(event.value)) for event in given} - shapes:
             return "combiner-changes-shape"
     return None
 
 
-def _loads(text: str) -> Any:
+def decoded(text: str) -> Any:
+    """A key or value of an event, or None if it is not JSON."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

@@ -1,43 +1,57 @@
 """Runs a failed job again with one thing changed."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from mrdojo.catalog.cases import Case
-from mrdojo.checks.explain.shrinking import is_runaway
-from mrdojo.checks.judge import UNWATCHED, Judge, JudgedRun
+from mrdojo.checks.judge import UNWATCHED, InvalidCase, Judge, JudgedRun
 from mrdojo.engine.messages import Probes
 from mrdojo.engine.results import Run
-from mrdojo.errors import UserError
+from mrdojo.engine.schedule import Schedule
 
-SMALL_BYTES = 20_000
 WATCHED = Probes(events=True)
+# A challenge's `diagnose` is given a case, the right records and the job's. It returns the cause
+# that fits them, or yields every one that does.
+OwnDiagnosis = Callable[[Case, Any, Any], str | Iterable[str] | None]
 
 
+@dataclass
 class Experiments:
     """A cause must explain the first failure as well as the shrunk one, where chance plays more."""
 
-    def __init__(self, judge: Judge, first: JudgedRun, smallest: JudgedRun) -> None:
-        self.judge, self.first, self.smallest = judge, first, smallest
-        self.small = smallest.case.inputs().size <= SMALL_BYTES
-        self.has_combiner = any(step.step.has_combiner for step in smallest.run.steps)
+    judge: Judge
+    first: JudgedRun
+    smallest: JudgedRun
+    own_diagnosis: OwnDiagnosis | None
+
+    @property
+    def can_experiment(self) -> bool:
+        smallest = self.smallest
+        return smallest.is_small and bool(smallest.run.steps) and not smallest.is_runaway
+
+    @property
+    def has_combiner(self) -> bool:
+        return any(step_run.step.has_combiner for step_run in self.smallest.run.steps)
+
+    def watch(self, case: Case, schedule: Schedule) -> Run:
+        return self.judge.job.run(case.inputs(), schedule, WATCHED)
 
     @cached_property
     def witnesses(self) -> list[JudgedRun]:
         """The shrunk failure and, if it is cheap to run and fails alike, the first."""
         first, smallest = self.first, self.smallest
-        if first.case is smallest.case or first.case.inputs().size >= SMALL_BYTES:
+        if first.case is smallest.case or not first.is_small:
             return [smallest]
         if first.schedule != smallest.schedule:
-            first = self.judge.attempt(first.case, smallest.schedule, answer=first.answer)
-        return [smallest] if first.passed or is_runaway(first) else [smallest, first]
+            first = self.judge.run(first.case, smallest.schedule, answer=first.answer)
+        return [smallest] if first.passed or first.is_runaway else [smallest, first]
 
     @cached_property
     def watched(self) -> Run:
-        return self.judge.run(self.smallest.case, self.smallest.schedule, WATCHED)
+        return self.watch(self.smallest.case, self.smallest.schedule)
 
     def mended_by(
         self,
@@ -47,16 +61,16 @@ class Experiments:
     ) -> bool:
         try:
             return all(
-                self.judge.attempt(change(w.case), replace(w.schedule, **choices), probes).passed
+                self.judge.run(change(w.case), replace(w.schedule, **choices), probes).passed
                 for w in self.witnesses
             )
-        except UserError:
+        except InvalidCase:
             return False  # The change made the input invalid.
 
     def map_output(self, splits: int) -> tuple[Counter[tuple[str, str]], int]:
         """What the first mappers yield while reading, and how many records they yield after."""
         schedule = replace(self.smallest.schedule, splits=splits)
-        run = self.judge.run(self.smallest.case, schedule, WATCHED)
+        run = self.watch(self.smallest.case, schedule)
         while_reading: Counter[tuple[str, str]] = Counter()
         afterwards = 0
         for task in (task for step in run.steps[:1] for task in step.maps):

@@ -1,19 +1,24 @@
 """Causes that show in the shape of a wrong answer."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from mrdojo.catalog.cases import Case, Records
-from mrdojo.checks.explain.diagnosing.experiments import Experiments
-from mrdojo.checks.judge import Judge, JudgedRun
-
-# A challenge's `diagnose` returns the cause that fits an answer, or yields every one that does.
-OwnDiagnosis = Callable[[Case, Records, Records], str | Iterable[str] | None]
+from mrdojo.checks.explain.diagnosing.experiments import Experiments, OwnDiagnosis
+from mrdojo.checks.judge import InvalidCase, Judge, JudgedRun
 
 
-def cause(lab: Experiments, own: OwnDiagnosis) -> str | None:
+def cause(lab: Experiments) -> str | None:
+    found, own = lab.smallest.comparison, lab.own_diagnosis
+    if lab.smallest.run.failure:
+        return None
+    if found.malformed is not None:
+        return "output-format"
+    if found.misplaced is not None:
+        return "output-order"
+
     def agreed(rule: Callable[[JudgedRun], set[str]]) -> str | None:
         causes = set.intersection(*map(rule, lab.witnesses))
         return causes.pop() if len(causes) == 1 else None
@@ -26,7 +31,7 @@ def cause(lab: Experiments, own: OwnDiagnosis) -> str | None:
         yielded = any(task.records_out for step in lab.watched.steps for task in step.reduces)
         printed = not yielded and any(task.stdout for task in tasks)
         return agreed(lambda w: _own(own, w)) or ("print-for-yield" if printed else None)
-    if lab.smallest.comparison.repeated:
+    if found.repeated:
         return "repeated-key"
     return (
         agreed(lambda witness: _own(own, witness))
@@ -36,26 +41,31 @@ def cause(lab: Experiments, own: OwnDiagnosis) -> str | None:
     )
 
 
-def _own(own: OwnDiagnosis, attempt: JudgedRun) -> set[str]:
+def _own(own: OwnDiagnosis | None, judged: JudgedRun) -> set[str]:
     try:
-        found = own(attempt.case, attempt.answer.records, attempt.comparison.actual)
+        found = own(judged.case, judged.answer.records, judged.comparison.actual) if own else ()
         return {found} if isinstance(found, str) else set(found or ())
     except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
         return set()  # A challenge's rule may take the shape of the answer for granted.
 
 
-def _ignored_option(judge: Judge, attempt: JudgedRun) -> set[str]:
-    for name in attempt.case.options:
-        others = {key: value for key, value in attempt.case.options.items() if key != name}
-        without = judge.solve(replace(attempt.case, options=others))
-        if without.records == attempt.comparison.actual != attempt.answer.records:
-            return {"ignored-option"}
+def _ignored_option(judge: Judge, judged: JudgedRun) -> set[str]:
+    for name in judged.case.options:
+        others = {key: value for key, value in judged.case.options.items() if key != name}
+        with suppress(InvalidCase):
+            without = judge.right_answer(replace(judged.case, options=others))
+            if (
+                without.sorted_lines
+                == sorted(judged.comparison.lines)
+                != judged.answer.sorted_lines
+            ):
+                return {"ignored-option"}
     return set()
 
 
-def _misordering(attempt: JudgedRun) -> set[str]:
-    found = attempt.comparison
-    pairs = [_misordered(attempt.answer.records[key], found.actual[key]) for key in found.different]
+def _misordering(judged: JudgedRun) -> set[str]:
+    found = judged.comparison
+    pairs = [_misordered(expected, actual) for _, expected, actual in found.different]
     if found.missing or found.extra or not (pairs and all(pairs)):
         return set()
     as_text = all(pair and pair[1] == sorted(pair[0], key=_as_text) for pair in pairs)

@@ -2,8 +2,9 @@
 
 import re
 
-from mrdojo.checks.judge import NO_MAIN, SHADOWED
+from mrdojo.engine.messages import Failure
 from mrdojo.engine.results import Run
+from mrdojo.engine.runners.graded import NO_MAIN, SHADOWED
 
 _BY_KIND = {
     "timeout": "endless-loop",
@@ -37,15 +38,26 @@ _BY_MESSAGE = {
 }
 
 
-def cause_of_crash(run: Run) -> str | None:
+def cause(run: Run) -> str | None:
     failure = run.failure
     if not failure:
         return None
-    for cause, pattern in _BY_MESSAGE.items():
+    for name, pattern in _BY_MESSAGE.items():
         if re.search(pattern, failure.message):
-            return cause
+            return name
     # With none of the job's frames in it, the error came from taking apart what the job gave.
     if not failure.traceback and re.search("unpack|is not iterable", failure.message) and run.steps:
         returns = failure.stage in run.steps[-1].step.returning
         return "return-for-yield" if returns else "not-a-pair"
     return _BY_KIND.get(failure.kind) or _BY_TYPE.get(failure.error_type)
+
+
+def last_resort(failure: Failure, files: dict[str, bytes]) -> str:
+    """The name of the error, unless it is about a variable that only another task has set."""
+    missing = re.search(r"object has no attribute '(\w+)'", failure.message)
+    if missing and (failure.stage in ("combiner", "reducer") or failure.step_number):
+        assignment = re.compile(rf"self\.{missing[1]}\s*=(?!=)".encode())
+        if any(assignment.search(code) for code in files.values()):
+            return "shared-state"
+    is_a_name = re.fullmatch(r"[A-Z]\w{0,60}", failure.error_type, re.ASCII)
+    return failure.error_type if is_a_name else "crash"

@@ -9,6 +9,8 @@ _BY_PASSES = {"skipped": "combiner-required", "twice": "combiner-not-repeatable"
 
 def cause(lab: Experiments) -> str | None:
     schedule = lab.smallest.schedule
+    if lab.smallest.is_runaway or not schedule.differences():
+        return None
     if schedule.declared_files_only:
         return "undeclared-file"
     if schedule.mixed_hashes:
@@ -16,7 +18,7 @@ def cause(lab: Experiments) -> str | None:
     if schedule.combiner != "once":
         unsure = lab.smallest.run.failure or schedule.order != "input"
         on_a_part = None if unsure else "finished-early"
-        seen = broken_law(lab) if lab.small else None
+        seen = broken_law(lab) if lab.can_experiment else None
         return seen or _BY_PASSES.get(schedule.combiner, on_a_part)
     if schedule.order != "input":
         return "value-order"
@@ -24,7 +26,7 @@ def cause(lab: Experiments) -> str | None:
         return "one-reducer"
     if schedule.isolated:
         return "shared-state"
-    return _from_splitting(lab) if lab.small else None
+    return _from_splitting(lab) if lab.can_experiment else None
 
 
 def _from_splitting(lab: Experiments) -> str | None:

@@ -2,11 +2,9 @@
 
 import ast
 import re
-from copy import copy
 
 from mrdojo.checks.explain.diagnosing.experiments import Experiments
 from mrdojo.engine.jobs.sources import parsed
-from mrdojo.engine.runners.graded import GradedJob
 
 _CATCH_ALL = re.compile(rb"except\b\s*(?:(?:Base)?Exception\b)?")
 # A clause that does any of these is the job's way of working, not a way of giving up.
@@ -17,11 +15,10 @@ def swallowed_error(lab: Experiments) -> str:
     """The error as the job's author should read it, or nothing."""
     job = lab.judge.job
     files = {n: _disarmed(code) if n.endswith(".py") else code for n, code in job.files.items()}
-    if files == job.files or lab.smallest.comparison.extra:
+    smallest = lab.smallest
+    if files == job.files or smallest.comparison.extra or smallest.run.failure:
         return ""
-    judge = copy(lab.judge)
-    judge.job = GradedJob(job.script, files, job.workers, job.seconds)
-    failure = judge.run(lab.smallest.case, lab.smallest.schedule).failure
+    failure = job.with_files(files).run(smallest.case.inputs(), smallest.schedule).failure
     if not failure or failure.stage == "start-up" or failure.kind not in ("exception", "input"):
         return ""
     return f"{failure.traceback}\n{failure.message}".strip("\n")

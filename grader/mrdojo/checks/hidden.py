@@ -1,0 +1,74 @@
+"""Hidden inputs, which only `grade` has. They tell a job that works from one that remembers.
+
+A mark is made from the public inputs alone, so that `check` and `grade` agree whatever the secret
+seed is. A hidden input can take a mark away only when the job fails on so many that luck plays no
+part. Nothing of a hidden input is ever shown.
+"""
+
+from collections.abc import Callable
+from random import Random
+
+from mrdojo.catalog.cases import Case
+from mrdojo.checks.findings import CheckFailed, Finding
+from mrdojo.checks.fixture import PUBLIC_SEED, CheckedJob
+
+DIAGNOSIS = "only-public-inputs"
+HIDDEN_SEEDS = 12
+# A job that is right on one tiny input in 60 is as good as sure to be right on one in 1,200.
+PUBLIC_TINY_CASES, HIDDEN_TINY_CASES = 60, 1200
+
+
+def confirm(job: CheckedJob, title: str, passes: Callable[[], bool]) -> None:
+    """Run a test that has passed again, with one secret seed after another until it passes."""
+    secret, public_figure = job.context.settings.secret, job.figure
+    if not (secret and job.has_used_seed):
+        return
+    try:
+        for failures in range(HIDDEN_SEEDS):
+            job.seed = f"{secret} {failures}"
+            if passes():
+                if failures:
+                    job.notes.append(
+                        f'The check "{title}" failed on a hidden input, and passed on others. '
+                        "That costs no marks, but the job has a fault that only rare inputs show."
+                    )
+                return
+    finally:
+        job.seed, job.figure = PUBLIC_SEED, public_figure
+    message = f"The job passes this check on its public inputs, and fails on {HIDDEN_SEEDS} others."
+    raise CheckFailed(Finding(message, DIAGNOSIS))
+
+
+def solves_a_new_input(job: CheckedJob) -> bool:
+    """Whether the job is right on some generated input of a line or two, and on a hidden one."""
+    public = job.remembered("tiny cases", lambda: _tiny_cases(job, PUBLIC_SEED, PUBLIC_TINY_CASES))
+    if not _solves_one(job, public):
+        return False
+    if not (secret := job.context.settings.secret):
+        return True
+    hidden = job.remembered("hidden cases", lambda: _tiny_cases(job, secret, HIDDEN_TINY_CASES))
+    seen = {case.identity for case in public}
+    unseen = [case for case in hidden if case.identity not in seen]
+    return not unseen or _solves_one(job, unseen)
+
+
+def _tiny_cases(job: CheckedJob, seed: str, count: int) -> list[Case]:
+    """Cases whose answer is not empty, since a job that does nothing gets the others right."""
+    rng, cases = Random(f"{seed} {job.challenge.id} tiny inputs"), []
+    for number in range(4 * count):
+        case = job.model.generate(rng, 1 + number % 2)
+        if job.expected(case):
+            cases.append(case)
+        if len(cases) == count:
+            break
+    return cases
+
+
+def _solves_one(job: CheckedJob, cases: list[Case]) -> bool:
+    runaways = 0
+    for case in cases:
+        judged = job.judge.run(case)
+        runaways += judged.is_runaway
+        if judged.passed or runaways == HIDDEN_SEEDS:  # Each of those takes seconds.
+            return judged.passed
+    return False
