@@ -4,12 +4,15 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 from textwrap import dedent, indent
 
 import pytest
+from click.testing import CliRunner
 
 from mrdojo.catalog.challenges import find, find_all
+from mrdojo.cli import main
 from mrdojo.engine.sandbox.confine import obstacle
 
 CHALLENGES = find_all()
@@ -52,6 +55,12 @@ def python(*args, **options):
 
 def mrdojo(*args, **options):
     return python("-P", "-m", "mrdojo", *args, **options)
+
+
+def mrdojo_in_process(*args, cwd):
+    """Much quicker than `mrdojo`, where a test needs no process of its own."""
+    with chdir(cwd):
+        return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
 
 
 def lines_of(finished):

@@ -9,16 +9,14 @@ course's workspace and `plain/` one without a course; each has one job solved an
 import json
 import pkgutil
 import zipfile
-from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from mrdojo.catalog.challenges import find
 from mrdojo.checks.fixture import JobUnderTest
 from mrdojo.cli import main
-from support import write
+from support import mrdojo_in_process, write
 
 RELEASED = Path(__file__).with_name("released")
 NAMES = json.loads((RELEASED / "names.json").read_bytes())
@@ -26,8 +24,7 @@ PRIVATE_TESTS = "challenges/first_seen/test_first_seen.py"
 
 
 def mrdojo(*args, cwd, statuses=(0,)):
-    with chdir(cwd):
-        finished = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+    finished = mrdojo_in_process(*args, cwd=cwd)
     assert finished.exit_code in statuses, finished.output
     return finished.stdout
 

@@ -1,30 +1,25 @@
 """What `init` hands out, how it updates a workspace, and what `submit` and `-o` leave alone."""
 
 import json
+import subprocess
+import sys
 import zipfile
-from contextlib import chdir
 from dataclasses import replace
 
 import pytest
-from click.testing import CliRunner
 
 from mrdojo.catalog.challenges import Manifest
 from mrdojo.catalog.course import read_course
 from mrdojo.classroom.scaffolding import scaffold
-from mrdojo.cli import main
 from mrdojo.engine.jobs import sources
 from mrdojo.workspace.folder import Workspace
 from mrdojo.workspace.record import digest_of, read_record, write_record
 from support import COUNTING, job_source, solution_of, write
+from support import mrdojo_in_process as mrdojo
 
 PRIVATE = "challenges/first_seen"
 TESTS = f"{PRIVATE}/test_first_seen.py"
 JOB = "challenges/word_count/word_count.py"
-
-
-def mrdojo(*args, cwd):
-    with chdir(cwd):
-        return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
 
 
 def files_under(folder):
@@ -56,13 +51,17 @@ def dojo(course):
 def test_a_handout_has_what_the_challenge_names_and_nothing_else(course):
     folder = course / PRIVATE
     append(folder / "model.py", '\nNAMES = "tables", "list #2.txt", f"part{1}.csv"\n')
-    append(folder / "first_seen.py", "\nimport helper\n")
+    append(
+        folder / "model.py", 'PARTS = ("tables", "reader.py"), "cities" + ".tsv", "%d.dat" % 1\n'
+    )
+    append(folder / "first_seen.py", "\nimport helper, package\n")
     append(folder / "README.md", "\n![A picture](images/flow.png) Keep notes on your draft.\n")
     write(
         folder / "challenge.toml", 'hand_out = ["more"]\n' + (folder / "challenge.toml").read_text()
     )
     needed = ["tables/a/b.tsv", "list #2.txt", "part7.csv", "helper.py", "helped.txt"]
     needed += ["images/flow.png", "more/x.bin", "test_more.py"]
+    needed += ["tables/reader.py", "cities.tsv", "3.dat", "package/deep/module.py"]
     secret = ["first_seen.py~", "first_seen.py.bak", ".first_seen.py.swp", "draft.py", "notes/a.md"]
     secret += ["tables/answer.py", "tables/answer.py.txt", "tables/b.tsv.orig", "answer.ipynb"]
     for name in needed + secret:
@@ -201,3 +200,13 @@ def test_output_never_replaces_a_part_of_the_job(tmp_path, command, output):
     finished = mrdojo(command, "job.py", "in.txt", "-o", output, cwd=tmp_path)
     assert finished.exit_code == 2 and "cannot replace it" in finished.stderr
     assert files_under(tmp_path) == before
+
+
+@pytest.mark.parametrize("arguments", [[], ["job.py", "--dirs", "texts"]], ids=["stdin", "dirs"])
+def test_output_never_replaces_standard_input_or_a_file_in_a_side_folder(tmp_path, arguments):
+    precious = write(tmp_path / "texts" / "in.txt", "precious")
+    write(tmp_path / "job.py", solution_of("word-count"))
+    command = [sys.executable, "-m", "mrdojo", "run", "job.py", *arguments, "-o", precious]
+    with open(precious) as text:
+        finished = subprocess.run(command, cwd=tmp_path, stdin=text, capture_output=True, text=True)
+    assert "cannot replace it" in finished.stderr and precious.read_text() == "precious"

@@ -47,7 +47,7 @@ def documents_in(content, block_bytes=files.CHUNK_BYTES, first=0):
         ("a\x0b\x0c\x1c\x85\u2028b".encode(), [(0, "a\x0b\x0c\x1c\x85\u2028b")]),
         (BOM_UTF8 + b"a\nb", [(0, "a"), (5, "b")]),
         (b"a\n" + BOM_UTF8 + b"b", [(0, "a"), (2, "b")]),
-        (b"a\0b\n", [(0, "a\0b")]),
+        (b"a\0bb\nc\0\n", [(0, "a\0bb"), (5, "c\0")]),
     ],
 )
 def test_lines_and_docnos(content, expected):

@@ -23,7 +23,8 @@ UNPACKERS = {".gz": gzip.GzipFile, ".bz2": bz2.BZ2File}
 BOM = "\ufeff"  # the byte order mark, which some programs put at the start of a file
 
 # UTF-16 puts a zero byte beside each plain letter and line end, and may still pass for UTF-8.
-_ZEROS_OF_UTF16 = re.compile(rb"\0[^\0]\0|\0\n|\n\0|^\0$")
+# The last pattern is a Greek, Cyrillic, Hebrew or Arabic letter at the end of a line.
+_ZEROS_OF_UTF16 = re.compile(rb"\0[^\0]\0|\n\0|\A\0\Z|[\3-\6].\0\n")
 
 
 def input_files(names: Iterable[str | Path]) -> list[Path]:

@@ -16,6 +16,8 @@ from mrdojo.engine.jobs.sources import parsed, runnable
 _TESTS = re.compile(r"(test_\w+|\w+_test|conftest)\.py")
 _BACKUP = re.compile(r"~$|^#|^~\$|\.(bak|old|orig|rej|sw.|tmp)$|[ _-]copy\b", re.IGNORECASE)
 _CODE = re.compile(r"\.(py|ipynb)", re.IGNORECASE)  # anywhere, as in answer.py.txt
+_ENDING = re.compile(r"\.\w+")
+_GAP = re.compile(r"\{[\w:]*\}|%\d*[ds]")
 _PATTERN_OF_NAMES = re.compile(r".*\*.*\.\w+")
 _WORD_IN_A_TASK = re.compile(r"""[^\s`'"()\[\]<>,;:]*\w/?""")
 _QUOTED_IN_A_TASK = re.compile(r"`([^`\n]+)`")
@@ -52,36 +54,50 @@ def _matches(name: str, pattern: str) -> bool:
 
 
 def _named_by(path: Path, present: list[str]) -> Iterator[str]:
+    texts: set[str] = set()
     if path.suffix == ".md":
-        text = read_text(path)
-        words = {unquote(word).removeprefix("./") for word in _WORD_IN_A_TASK.findall(text)}
-        for word in words.union(_QUOTED_IN_A_TASK.findall(text)):
-            # In prose, a word such as "notes" is a folder's name only by chance.
-            if "." in word or "/" in word:
-                yield from _named(word, present)
-    tree = parsed(runnable(path.read_bytes())) if path.suffix == ".py" else None
-    for node in ast.walk(tree) if tree else ():
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            yield from _imported(node, present)
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield from _named(node.value.replace("{}", "*"), present)
-        elif isinstance(node, ast.JoinedStr):  # f"part{number}.txt" names part*.txt
+        texts = _names_in_prose(read_text(path))
+    elif path.suffix == ".py" and (tree := parsed(runnable(path.read_bytes()))):
+        modules = _imported_modules(tree)
+        packages = [name for name in present if name.partition("/")[0] in modules]
+        yield from (name for name in packages if name.endswith(".py") and not _BACKUP.search(name))
+        texts = _strings(tree) | {f"{module}.py" for module in modules}
+        # Code often puts a path together, as in HERE / "lib" / "tokens.py", or name + ".csv".
+        folders = texts & {name.rpartition("/")[0] for name in present if "/" in name}
+        endings = {text for text in texts if _ENDING.fullmatch(text) and not _CODE.search(text)}
+        texts |= {text + ending for text in texts for ending in endings}
+        texts |= {f"{folder}/{text}" for folder in folders for text in texts}
+    for text in texts:
+        yield from _named(text, present)
+
+
+def _names_in_prose(text: str) -> set[str]:
+    words = {unquote(word) for word in _WORD_IN_A_TASK.findall(text)}
+    words.update(_QUOTED_IN_A_TASK.findall(text))
+    # In prose, a word such as "notes" is a folder's name only by chance.
+    return {word for word in words if "." in word or "/" in word}
+
+
+def _imported_modules(tree: ast.Module) -> set[str]:
+    names = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.module:
+            names.append(node.module)
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            names += [alias.name for alias in node.names]
+    return {name.partition(".")[0] for name in names}
+
+
+def _strings(tree: ast.Module) -> set[str]:
+    """The strings in some code, with * for each gap that it fills in, as in f"part{n}.txt"."""
+    strings = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            strings.add(_GAP.sub("*", node.value))
+        elif isinstance(node, ast.JoinedStr):
             parts = [str(p.value) if isinstance(p, ast.Constant) else "*" for p in node.values]
-            yield from _named("".join(parts), present)
-
-
-def _imported(node: ast.Import | ast.ImportFrom, present: list[str]) -> list[str]:
-    modules = [alias.name for alias in node.names]
-    if isinstance(node, ast.ImportFrom) and node.module:
-        modules = [node.module]
-    tops = {module.partition(".")[0] for module in modules}
-    return [
-        name
-        for name in present
-        if name.endswith(".py")
-        and name.removesuffix(".py").partition("/")[0] in tops
-        and not _BACKUP.search(name)
-    ]
+            strings.add("".join(parts))
+    return strings
 
 
 def _named(text: str, present: list[str]) -> Iterator[str]:
@@ -89,9 +105,7 @@ def _named(text: str, present: list[str]) -> Iterator[str]:
     text = text.removeprefix("./").strip("/")
     is_pattern = len(text) < 100 and _PATTERN_OF_NAMES.fullmatch(text)
     for name in present:
-        if text == name:
-            yield name
-        elif _CODE.search(name) or _BACKUP.search(Path(name).name):
-            continue
-        elif name.startswith(f"{text}/") or (is_pattern and fnmatchcase(name, text)):
+        is_among = name.startswith(f"{text}/") or (is_pattern and fnmatchcase(name, text))
+        may_be_a_draft = is_among and (_CODE.search(name) or _BACKUP.search(Path(name).name))
+        if name == text or (is_among and not may_be_a_draft):
             yield name

@@ -62,8 +62,11 @@ class Launch:
         return Run(failure=outcome.failure, start_up=outcome)
 
     def refuse_to_overwrite(self, source: Path) -> None:
+        """The output must not replace this file, or any file in this folder."""
         output = self.output_path
-        if output and output.is_file() and source.exists() and output.samefile(source):
+        if not (output and output.is_file() and source.exists()):
+            return
+        if output.samefile(source) or output.resolve().is_relative_to(source.resolve()):
             raise UserError(f"{output}: the run reads this file, so the output cannot replace it")
 
     def program(self, plan: Plan, folder: Path) -> Program:
@@ -92,6 +95,7 @@ class Launch:
         found: list[Input] = []
         for name in plan.inputs or ["-"]:
             if name == "-":
+                self.refuse_to_overwrite(Path("/dev/stdin"))  # It may come from a file, by <.
                 found.append((name, _copied(sys.stdin.buffer, folder)))
             elif uris and "://" in name:
                 found.append((name, None))
