@@ -11,11 +11,6 @@ def positive(text):
     return int(text)
 
 
-def ngrams_of(items, n):
-    """Each run of n items, joined by spaces. There are none if there are fewer than n items."""
-    return [" ".join(items[start : start + n]) for start in range(len(items) - n + 1)]
-
-
 class NgramCounts(LineJob):
     def configure_args(self):
         super().configure_args()
@@ -24,9 +19,14 @@ class NgramCounts(LineJob):
         self.add_passthru_arg("--punctuation", action="store_true", help="count marks as tokens")
         self.add_passthru_arg("--per-line", action="store_true", help="count once for each line")
 
+    def ngrams_of(self, items):
+        """Each run of n items, joined by spaces. Fewer than n items have none."""
+        n = self.options.n
+        return [" ".join(items[start : start + n]) for start in range(len(items) - n + 1)]
+
     def mapper(self, docno, line):
         items = tokens(line) if self.options.punctuation else words(line)
-        ngrams = ngrams_of(items, self.options.n)
+        ngrams = self.ngrams_of(items)
         if self.options.per_line:
             ngrams = set(ngrams)
         for ngram in ngrams:

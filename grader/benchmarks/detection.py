@@ -17,7 +17,7 @@ from measuring import Row, row
 from mrdojo.catalog import CONTENT
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge, find_all
-from mrdojo.catalog.gallery import Exhibit, gallery
+from mrdojo.catalog.gallery import Exhibit, as_one_file, gallery
 from mrdojo.checks.comparing import Answer, compare
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
 from mrdojo.checks.runner.pool import check_all
@@ -43,8 +43,12 @@ def under_mrjob(
     env: dict[str, str] | None = None,
 ) -> str:
     with tempfile.TemporaryDirectory() as folder:
+        # mrjob would not send an undeclared reference.py to its workers.
+        script = Path(folder, job.name)
+        script.write_bytes(as_one_file(job))
+        inputs = command_line(case, Path(folder))
         finished = subprocess.run(
-            [sys.executable, "-B", job, *command_line(case, Path(folder)), "--no-conf", *options],
+            [sys.executable, "-B", script, *inputs, "--no-conf", *options],
             env=os.environ | (env or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,

@@ -7,12 +7,21 @@ from pathlib import Path
 import pytest
 
 from mrdojo.catalog import CONTENT
-from mrdojo.catalog.gallery import gallery
+from mrdojo.catalog.gallery import REFERENCE, as_one_file, gallery
 from mrdojo.checks.explain.causes import causes_for, mistakes_page
 from mrdojo.checks.runner.pool import CheckerPool
 from mrdojo.checks.settings import CheckRequest
 from mrdojo.workspace.folder import Workspace
-from support import CHALLENGES, each_challenge, needs_confinement, solution_of, write
+from support import (
+    CHALLENGES,
+    each_challenge,
+    mrdojo,
+    needs_confinement,
+    python,
+    records_of,
+    solution_of,
+    write,
+)
 
 EXHIBITS = [exhibit for challenge in CHALLENGES for exhibit in gallery(challenge)]
 MISTAKES = [exhibit for exhibit in EXHIBITS if exhibit.level]
@@ -125,6 +134,21 @@ def test_each_challenge_has_enough_exhibits(challenge):
     wrong = Counter(bool(exhibit.level) for exhibit in gallery(challenge))
     assert wrong[False] >= 3
     assert wrong[True] >= (5 if challenge.manifest.demo else 2)
+
+
+@each_challenge
+def test_each_copy_of_the_reference_is_current(challenge):
+    for copy in challenge.solution.parent.glob(f"*/{challenge.name}/{REFERENCE}"):
+        remedy = f"Run: cp {challenge.solution} {copy}"
+        assert copy.read_bytes() == challenge.solution.read_bytes(), remedy
+
+
+def test_a_mistake_runs_where_it_lies_and_as_one_file(tmp_path):
+    job = CONTENT / "solutions/mistakes/word_count/split_on_spaces.py"
+    alone = write(tmp_path / "alone.py", as_one_file(job))
+    text = write(tmp_path / "text.txt", "War, war war\n")
+    for finished in (python("-B", job, text), mrdojo("run", job, text), python(alone, text)):
+        assert records_of(finished) == {"war,": 1, "war": 2}
 
 
 def test_every_cause_has_a_mistake():

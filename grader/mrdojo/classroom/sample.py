@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.catalog.gallery import gallery
+from mrdojo.catalog.gallery import as_one_file, gallery
 from mrdojo.errors import UserError
 from mrdojo.saving import create_missing
 
@@ -21,15 +21,16 @@ def sample_jobs(
 ) -> Iterator[tuple[int, Challenge, bytes]]:
     """A job for each student and challenge: no two files alike, and the same on every run."""
     rng = Random(0)
-    pools = {}
+    sound_jobs, wrong_jobs = {}, {}
     for challenge in challenges:
         # An exhibit in a folder of its own depends on its file's name, which a submission changes.
         exhibits = [e for e in gallery(challenge) if e.path.parent.name == challenge.name]
-        sound = [challenge.solution, *(e.path for e in exhibits if not e.level)]
-        pools[challenge.id] = sound, [e.path for e in exhibits if e.level] or [challenge.starter]
+        sound_jobs[challenge.id] = [challenge.solution, *(e.path for e in exhibits if not e.level)]
+        wrong_jobs[challenge.id] = [e.path for e in exhibits if e.level] or [challenge.starter]
     for number in range(1, students + 1):
         for challenge in challenges:
-            source = rng.choice(pools[challenge.id][rng.random() > SOUND_SHARE]).read_bytes()
+            jobs = sound_jobs if rng.random() <= SOUND_SHARE else wrong_jobs
+            source = as_one_file(rng.choice(jobs[challenge.id]))
             yield number, challenge, b"# Sample student %d\n%s" % (number, source)
 
 
@@ -37,7 +38,8 @@ def write_sample_class(folder: Path, students: int, challenges: list[Challenge])
     download, sheet = io.BytesIO(), io.StringIO()
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as zipped:
         for upload, (number, challenge, source) in enumerate(sample_jobs(students, challenges)):
-            late, again = "_LATE" * (number % 11 == 0), "-1" * (number % 7 == 0)
+            late = "_LATE" if number % 11 == 0 else ""
+            again = "-1" if number % 7 == 0 else ""  # Canvas marks a second upload like this.
             sender = f"student{number:03}{late}_{FIRST_ID + number}_{50_000 + upload}"
             zipped.writestr(f"{sender}_{challenge.name}{again}.py", source)
     writer = csv.writer(sheet)

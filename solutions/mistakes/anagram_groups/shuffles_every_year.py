@@ -4,41 +4,12 @@ Level: scalable
 Diagnosis: no-local-aggregation
 """
 
-from unicodedata import category, normalize
-
-from mrjob.step import MRStep
-
-from mrdojo.job import LineJob, ngram_row
+from reference import AnagramGroups
 
 
-def is_letters(text):
-    return all(category(character)[0] in "LM" for character in text)
-
-
-class AnagramGroups(LineJob):
-    def steps(self):
-        return [
-            MRStep(mapper=self.read_row, reducer=self.key_by_letters),
-            MRStep(reducer=self.make_group),
-        ]
-
-    def read_row(self, docno, line):
-        if line.strip():
-            ngram, matches = ngram_row(line)
-            phrase = normalize("NFC", ngram.lower())
-            if is_letters(phrase.replace(" ", "")):
-                yield phrase, matches
-
-    def key_by_letters(self, phrase, counts):
-        yield "".join(sorted(phrase.replace(" ", ""))), (phrase, sum(counts))
-
-    def make_group(self, letters, entries):
-        best = {}
-        for phrase, count in sorted(entries, key=lambda entry: (-entry[1], entry[0])):
-            best.setdefault(tuple(sorted(phrase.split())), (phrase, count))
-        if len(best) > 1:
-            yield letters, list(best.values())
+class ShufflesEveryYear(AnagramGroups):
+    add_up = None  # Step 1 has no combiner.
 
 
 if __name__ == "__main__":
-    AnagramGroups.run()
+    ShufflesEveryYear.run()

@@ -5,23 +5,19 @@ Level: robust
 Diagnosis: combiner-changes-shape
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import InvertedIndex
 
 
-class InvertedIndex(LineJob):
-    def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            yield term, (docno, tf)
-
+class CombinerMakesLists(InvertedIndex):
     def combiner(self, term, postings):
         yield term, list(postings)
 
     def reducer(self, term, lists):
-        postings = sorted(posting for part in lists for posting in part)
-        yield term, (len(postings), postings)
+        postings = []
+        for part in lists:
+            postings += part
+        yield term, (len(postings), sorted(postings))
 
 
 if __name__ == "__main__":
-    InvertedIndex.run()
+    CombinerMakesLists.run()

@@ -4,24 +4,17 @@ Level: correct
 Diagnosis: line-number-for-docno
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import InvertedIndex
 
 
-class InvertedIndex(LineJob):
+class CountsLines(InvertedIndex):
     def mapper_init(self):
         self.number = 0
 
-    def mapper(self, _, line):
+    def mapper(self, docno, line):
         self.number += 1
-        for term, tf in Counter(words(line)).items():
-            yield term, (self.number, tf)
-
-    def reducer(self, term, postings):
-        postings = sorted(postings)
-        yield term, (len(postings), postings)
+        yield from super().mapper(self.number, line)
 
 
 if __name__ == "__main__":
-    InvertedIndex.run()
+    CountsLines.run()

@@ -4,20 +4,14 @@ Level: correct
 Diagnosis: values-read-twice
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import InvertedIndex
 
 
-class InvertedIndex(LineJob):
-    def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            yield term, (docno, tf)
-
+class CountsThenSorts(InvertedIndex):
     def reducer(self, term, postings):
-        df = sum(1 for _ in postings)
+        df = len(list(postings))
         yield term, (df, sorted(postings))
 
 
 if __name__ == "__main__":
-    InvertedIndex.run()
+    CountsThenSorts.run()

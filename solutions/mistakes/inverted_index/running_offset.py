@@ -4,24 +4,17 @@ Level: robust
 Diagnosis: carried-across-lines
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import InvertedIndex
 
 
-class InvertedIndex(LineJob):
+class RunningOffset(InvertedIndex):
     def mapper_init(self):
         self.offset = 0
 
-    def mapper(self, _, line):
-        for term, tf in Counter(words(line)).items():
-            yield term, (self.offset, tf)
+    def mapper(self, docno, line):
+        yield from super().mapper(self.offset, line)
         self.offset += len(line.encode()) + 1
-
-    def reducer(self, term, postings):
-        postings = sorted(postings)
-        yield term, (len(postings), postings)
 
 
 if __name__ == "__main__":
-    InvertedIndex.run()
+    RunningOffset.run()

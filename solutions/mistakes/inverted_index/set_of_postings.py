@@ -4,20 +4,14 @@ Level: correct
 Diagnosis: tuple-became-list
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import InvertedIndex
 
 
-class InvertedIndex(LineJob):
-    def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            yield term, (docno, tf)
-
+class SetOfPostings(InvertedIndex):
     def reducer(self, term, postings):
         postings = sorted(set(postings))
         yield term, (len(postings), postings)
 
 
 if __name__ == "__main__":
-    InvertedIndex.run()
+    SetOfPostings.run()

@@ -4,17 +4,11 @@ Level: correct
 Diagnosis: sorted-as-text
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import InvertedIndex
 
 
-class InvertedIndex(LineJob):
+class SortValuesUnpadded(InvertedIndex):
     SORT_VALUES = True
-
-    def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            yield term, (docno, tf)
 
     def reducer(self, term, postings):
         postings = list(postings)
@@ -22,4 +16,4 @@ class InvertedIndex(LineJob):
 
 
 if __name__ == "__main__":
-    InvertedIndex.run()
+    SortValuesUnpadded.run()

@@ -5,20 +5,14 @@ Level: robust
 Diagnosis: value-order
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import InvertedIndex
 
 
-class InvertedIndex(LineJob):
-    def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            yield term, (docno, tf)
-
+class UnsortedPostings(InvertedIndex):
     def reducer(self, term, postings):
         postings = list(postings)
         yield term, (len(postings), postings)
 
 
 if __name__ == "__main__":
-    InvertedIndex.run()
+    UnsortedPostings.run()

@@ -6,18 +6,16 @@ Diagnosis: not-a-pair
 
 from collections import Counter
 
-from mrdojo.job import LineJob, words
+from reference import InvertedIndex
+
+from mrdojo.job import words
 
 
-class InvertedIndex(LineJob):
+class YieldsThreeThings(InvertedIndex):
     def mapper(self, docno, line):
         for term, tf in Counter(words(line)).items():
             yield term, docno, tf
 
-    def reducer(self, term, postings):
-        postings = sorted(postings)
-        yield term, (len(postings), postings)
-
 
 if __name__ == "__main__":
-    InvertedIndex.run()
+    YieldsThreeThings.run()

@@ -6,31 +6,18 @@ Diagnosis: no-local-aggregation
 
 from collections import Counter
 
-from mrdojo.job import LineJob, tokens, words
+from reference import NgramCounts
 
 
-class NgramCounts(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_passthru_arg("--n", type=int, default=2)
-        self.add_passthru_arg("--min-count", type=int, default=1)
-        self.add_passthru_arg("--punctuation", action="store_true")
-        self.add_passthru_arg("--per-line", action="store_true")
-
-    def ngrams(self, line):
-        items = tokens(line) if self.options.punctuation else words(line)
-        n = self.options.n
-        found = [" ".join(items[i : i + n]) for i in range(len(items) - n + 1)]
-        return set(found) if self.options.per_line else found
+class AddsUpWithinALine(NgramCounts):
+    combiner = None
 
     def mapper(self, docno, line):
-        yield from Counter(self.ngrams(line)).items()
-
-    def reducer(self, ngram, counts):
-        total = sum(counts)
-        if total >= self.options.min_count:
-            yield ngram, total
+        counts = Counter()
+        for ngram, count in super().mapper(docno, line):
+            counts[ngram] += count
+        yield from counts.items()
 
 
 if __name__ == "__main__":
-    NgramCounts.run()
+    AddsUpWithinALine.run()

@@ -4,30 +4,13 @@ Level: correct
 Diagnosis: not-written
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, read_lines, words
+from reference import PhraseSearch
 
 
-class PhraseSearch(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_file_arg("--phrases")
-
-    def mapper_init(self):
-        self.phrases = {" ".join(words(line)) for line in read_lines(self.options.phrases)} - {""}
-        self.lengths = {len(phrase.split()) for phrase in self.phrases}
-
-    def mapper(self, docno, line):
-        spoken = words(line)
-        for n in self.lengths:
-            windows = (" ".join(spoken[i : i + n]) for i in range(len(spoken) - n + 1))
-            for phrase, count in Counter(w for w in windows if w in self.phrases).items():
-                yield phrase, (docno, count)
-
+class ReducerLeftToDo(PhraseSearch):
     def reducer(self, phrase, postings):
         raise NotImplementedError
 
 
 if __name__ == "__main__":
-    PhraseSearch.run()
+    ReducerLeftToDo.run()

@@ -6,14 +6,12 @@ Diagnosis: substring-match
 
 import re
 
-from mrdojo.job import LineJob, read_lines, words
+from reference import PhraseSearch
+
+from mrdojo.job import read_lines, words
 
 
-class PhraseSearch(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_file_arg("--phrases")
-
+class SearchesCharacters(PhraseSearch):
     def mapper_init(self):
         lines = read_lines(self.options.phrases)
         self.phrases = {" ".join(words(line)) for line in lines} - {""}
@@ -24,9 +22,6 @@ class PhraseSearch(LineJob):
             if phrase in text:
                 yield phrase, (docno, len(re.findall(f"(?={phrase})", text)))
 
-    def reducer(self, phrase, postings):
-        yield phrase, sorted(postings)
-
 
 if __name__ == "__main__":
-    PhraseSearch.run()
+    SearchesCharacters.run()

@@ -4,23 +4,20 @@ Level: correct
 Diagnosis: shared-state
 """
 
-from mrjob.compat import jobconf_from_env
+from reference import ReduceSideJoin
 
-from mrdojo.job import LineJob, words
+from mrdojo.job import words
 
 STOPWORDS = set()
 
 
-class ReduceSideJoin(LineJob):
+class ListInAGlobal(ReduceSideJoin):
     def mapper(self, docno, line):
-        if jobconf_from_env("mapreduce.map.input.file").endswith(".stop"):
-            STOPWORDS.update(words(line))
-        else:
-            for word in words(line):
+        for word in words(line):
+            if self.reading_a_list:
+                STOPWORDS.add(word)
+            else:
                 yield word, 1
-
-    def combiner(self, word, counts):
-        yield word, sum(counts)
 
     def reducer(self, word, counts):
         if word not in STOPWORDS:
@@ -28,4 +25,4 @@ class ReduceSideJoin(LineJob):
 
 
 if __name__ == "__main__":
-    ReduceSideJoin.run()
+    ListInAGlobal.run()

@@ -4,24 +4,15 @@ Level: correct
 Diagnosis: value-order
 """
 
-from mrjob.compat import jobconf_from_env
-
-from mrdojo.job import LineJob, words
+from reference import STOP, ReduceSideJoin
 
 
-class ReduceSideJoin(LineJob):
-    def mapper(self, docno, line):
-        listed = jobconf_from_env("mapreduce.map.input.file").endswith(".stop")
-        for word in words(line):
-            yield word, 0 if listed else 1
-
-    def combiner(self, word, counts):
-        yield word, sum(counts)
-
-    def reducer(self, word, counts):
-        if first := next(counts):
-            yield word, first + sum(counts)
+class MarkMustComeFirst(ReduceSideJoin):
+    def reducer(self, word, values):
+        first = next(values)
+        if first != STOP:
+            yield word, first + sum(value for value in values if value != STOP)
 
 
 if __name__ == "__main__":
-    ReduceSideJoin.run()
+    MarkMustComeFirst.run()

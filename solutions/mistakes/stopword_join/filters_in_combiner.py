@@ -4,28 +4,23 @@ Level: robust
 Diagnosis: combiner-required
 """
 
-from mrdojo.job import LineJob, read_lines, words
+from reference import StopwordJoin
+
+from mrdojo.job import words
 
 
-class StopwordJoin(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_file_arg("--stopwords")
-
+class FiltersInCombiner(StopwordJoin):
     def mapper(self, docno, line):
         for word in words(line):
             yield word, 1
 
     def combiner_init(self):
-        self.stopwords = set(words(" ".join(read_lines(self.options.stopwords))))
+        self.mapper_init()  # It loads the list.
 
     def combiner(self, word, counts):
         if word not in self.stopwords:
             yield word, sum(counts)
 
-    def reducer(self, word, counts):
-        yield word, sum(counts)
-
 
 if __name__ == "__main__":
-    StopwordJoin.run()
+    FiltersInCombiner.run()

@@ -4,23 +4,18 @@ Level: scalable
 Diagnosis: late-filter
 """
 
-from mrdojo.job import LineJob, read_lines, words
+from reference import StopwordJoin
+
+from mrdojo.job import words
 
 
-class StopwordJoin(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_file_arg("--stopwords")
-
+class FiltersInReducer(StopwordJoin):
     def mapper(self, docno, line):
         for word in words(line):
             yield word, 1
 
-    def combiner(self, word, counts):
-        yield word, sum(counts)
-
     def reducer_init(self):
-        self.stopwords = set(words(" ".join(read_lines(self.options.stopwords))))
+        self.mapper_init()  # It loads the list.
 
     def reducer(self, word, counts):
         if word not in self.stopwords:
@@ -28,4 +23,4 @@ class StopwordJoin(LineJob):
 
 
 if __name__ == "__main__":
-    StopwordJoin.run()
+    FiltersInReducer.run()

@@ -4,28 +4,14 @@ Level: correct
 Diagnosis: untidy-side-file
 """
 
-from mrdojo.job import LineJob, words
+from reference import StopwordJoin
 
 
-class StopwordJoin(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_file_arg("--stopwords")
-
+class ListAsWritten(StopwordJoin):
     def mapper_init(self):
         with open(self.options.stopwords, encoding="utf-8") as lines:
             self.stopwords = {line.strip() for line in lines}
 
-    def mapper(self, docno, line):
-        for word in words(line):
-            if word not in self.stopwords:
-                yield word, 1
-
-    def reducer(self, word, counts):
-        yield word, sum(counts)
-
-    combiner = reducer
-
 
 if __name__ == "__main__":
-    StopwordJoin.run()
+    ListAsWritten.run()

@@ -6,28 +6,18 @@ Diagnosis: not-allowed
 
 from concurrent.futures import ThreadPoolExecutor
 
-from mrdojo.job import LineJob, read_lines, words
+from reference import StopwordJoin
+
+from mrdojo.job import read_lines, words
 
 
-class StopwordJoin(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_file_arg("--stopwords")
-
+class LoadsListWithThreads(StopwordJoin):
     def mapper_init(self):
+        self.stopwords = set()
         with ThreadPoolExecutor(2) as pool:
-            self.stopwords = set().union(*pool.map(words, read_lines(self.options.stopwords)))
-
-    def mapper(self, docno, line):
-        for word in words(line):
-            if word not in self.stopwords:
-                yield word, 1
-
-    def reducer(self, word, counts):
-        yield word, sum(counts)
-
-    combiner = reducer
+            for line_words in pool.map(words, read_lines(self.options.stopwords)):
+                self.stopwords.update(line_words)
 
 
 if __name__ == "__main__":
-    StopwordJoin.run()
+    LoadsListWithThreads.run()

@@ -4,27 +4,16 @@ Level: robust
 Diagnosis: undeclared-file
 """
 
-from mrdojo.job import LineJob, read_lines, words
+from reference import StopwordJoin
+
+from mrdojo.job import LineJob
 
 
-class StopwordJoin(LineJob):
+class PathWithoutFile(StopwordJoin):
     def configure_args(self):
-        super().configure_args()
+        LineJob.configure_args(self)  # Not super(), which would declare the option as a file.
         self.add_passthru_arg("--stopwords")
-
-    def mapper_init(self):
-        self.stopwords = set(words(" ".join(read_lines(self.options.stopwords))))
-
-    def mapper(self, docno, line):
-        for word in words(line):
-            if word not in self.stopwords:
-                yield word, 1
-
-    def reducer(self, word, counts):
-        yield word, sum(counts)
-
-    combiner = reducer
 
 
 if __name__ == "__main__":
-    StopwordJoin.run()
+    PathWithoutFile.run()

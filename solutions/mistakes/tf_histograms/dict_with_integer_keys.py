@@ -4,30 +4,20 @@ Level: correct
 Diagnosis: int-key-became-text
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import TfHistograms, merged
 
 
-class TfHistograms(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_passthru_arg("--terms", default="war,employment,listen")
-
-    def mapper_init(self):
-        self.terms = set(words(self.options.terms))
-
+class DictWithIntegerKeys(TfHistograms):
     def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            if term in self.terms:
-                yield term, {tf: 1}
+        for term, histogram in super().mapper(docno, line):
+            yield term, dict(histogram)
 
-    def combiner(self, term, histograms):
-        yield term, sum(map(Counter, histograms), Counter())
+    def combiner(self, term, tables):
+        yield term, dict(merged(table.items() for table in tables))
 
-    def reducer(self, term, histograms):
-        yield term, sorted(sum(map(Counter, histograms), Counter()).items())
+    def reducer(self, term, tables):
+        yield term, merged(table.items() for table in tables)
 
 
 if __name__ == "__main__":
-    TfHistograms.run()
+    DictWithIntegerKeys.run()

@@ -4,32 +4,13 @@ Level: correct
 Diagnosis: ignored-option
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import TfHistograms
 
 
-class TfHistograms(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_passthru_arg("--terms", default="war,employment,listen")
-
+class FixedTerms(TfHistograms):
     def mapper_init(self):
         self.terms = {"war", "employment", "listen"}
 
-    def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            if term in self.terms:
-                yield term, [(tf, 1)]
-
-    def reducer(self, term, histograms):
-        bars = Counter()
-        for histogram in histograms:
-            bars.update(dict(histogram))
-        yield term, sorted(bars.items())
-
-    combiner = reducer
-
 
 if __name__ == "__main__":
-    TfHistograms.run()
+    FixedTerms.run()

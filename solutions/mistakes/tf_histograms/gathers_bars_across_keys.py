@@ -6,17 +6,12 @@ Diagnosis: one-reducer
 
 from collections import Counter, defaultdict
 
-from mrdojo.job import LineJob, words
+from reference import TfHistograms
+
+from mrdojo.job import words
 
 
-class TfHistograms(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_passthru_arg("--terms", default="war,employment,listen")
-
-    def mapper_init(self):
-        self.terms = set(words(self.options.terms))
-
+class GathersBarsAcrossKeys(TfHistograms):
     def mapper(self, docno, line):
         for term, tf in Counter(words(line)).items():
             if term in self.terms:
@@ -38,4 +33,4 @@ class TfHistograms(LineJob):
 
 
 if __name__ == "__main__":
-    TfHistograms.run()
+    GathersBarsAcrossKeys.run()

@@ -4,33 +4,14 @@ Level: correct
 Diagnosis: repeated-key
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import TfHistograms, merged
 
 
-class TfHistograms(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_passthru_arg("--terms", default="war,employment,listen")
-
-    def mapper_init(self):
-        self.terms = set(words(self.options.terms))
-
-    def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            if term in self.terms:
-                yield term, [(tf, 1)]
-
+class RecordPerBar(TfHistograms):
     def reducer(self, term, histograms):
-        bars = Counter()
-        for histogram in histograms:
-            bars.update(dict(histogram))
-        for bar in sorted(bars.items()):
+        for bar in merged(histograms):
             yield term, [bar]
-
-    combiner = reducer
 
 
 if __name__ == "__main__":
-    TfHistograms.run()
+    RecordPerBar.run()

@@ -4,27 +4,12 @@ Level: scalable
 Diagnosis: no-local-aggregation
 """
 
-from collections import Counter
-
-from mrdojo.job import LineJob, words
+from reference import TfHistograms
 
 
-class TfHistograms(LineJob):
-    def configure_args(self):
-        super().configure_args()
-        self.add_passthru_arg("--terms", default="war,employment,listen")
-
-    def mapper_init(self):
-        self.terms = set(words(self.options.terms))
-
-    def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            if term in self.terms:
-                yield term, tf
-
-    def reducer(self, term, tfs):
-        yield term, sorted(Counter(tfs).items())
+class RecordPerLine(TfHistograms):
+    combiner = None
 
 
 if __name__ == "__main__":
-    TfHistograms.run()
+    RecordPerLine.run()

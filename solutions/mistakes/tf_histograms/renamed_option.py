@@ -4,32 +4,19 @@ Level: correct
 Diagnosis: missing-option
 """
 
-from collections import Counter
+from reference import TfHistograms
 
 from mrdojo.job import LineJob, words
 
 
-class TfHistograms(LineJob):
+class RenamedOption(TfHistograms):
     def configure_args(self):
-        super().configure_args()
+        LineJob.configure_args(self)  # Not super(), which would declare --terms.
         self.add_passthru_arg("--words", default="war,employment,listen")
 
     def mapper_init(self):
         self.terms = set(words(self.options.words))
 
-    def mapper(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            if term in self.terms:
-                yield term, [(tf, 1)]
-
-    def reducer(self, term, histograms):
-        bars = Counter()
-        for histogram in histograms:
-            bars.update(dict(histogram))
-        yield term, sorted(bars.items())
-
-    combiner = reducer
-
 
 if __name__ == "__main__":
-    TfHistograms.run()
+    RenamedOption.run()

@@ -1,34 +1,19 @@
-"""The second step brings every posting to one key, so that it can count the lines there.
+"""There is only one bucket, so every posting goes to the one key that has N.
 
 Level: scalable
 Diagnosis: one-key
 """
 
-from collections import Counter
-from math import log
-
-from mrjob.step import MRStep
-
-from mrdojo.job import LineJob, words
+from reference import LINES, TfIdf
 
 
-class TfIdf(LineJob):
-    def steps(self):
-        return [MRStep(mapper=self.postings, reducer=self.gather), MRStep(reducer=self.weigh)]
-
-    def postings(self, docno, line):
-        for term, tf in Counter(words(line)).items():
-            yield term, (docno, tf)
-
-    def gather(self, term, postings):
-        yield None, (term, sorted(postings))
-
-    def weigh(self, _, entries):
-        index = dict(entries)
-        lines = len({docno for postings in index.values() for docno, _ in postings})
-        for term, postings in index.items():
-            yield term, [(docno, tf * log(lines / len(postings))) for docno, tf in postings]
+class EverythingMeetsN(TfIdf):
+    def deal_into_buckets(self, key, values):
+        if key == LINES:
+            yield "all", (LINES, sum(values))
+        else:
+            yield "all", (key, sorted(values))
 
 
 if __name__ == "__main__":
-    TfIdf.run()
+    EverythingMeetsN.run()

@@ -4,20 +4,13 @@ Level: robust
 Diagnosis: combiner-not-repeatable
 """
 
-from mrdojo.job import LineJob, words
+from reference import WordCount
 
 
-class WordCount(LineJob):
-    def mapper(self, docno, line):
-        for word in words(line):
-            yield word, 1
-
+class CombinerCountsValues(WordCount):
     def combiner(self, word, ones):
         yield word, len(list(ones))
 
-    def reducer(self, word, counts):
-        yield word, sum(counts)
-
 
 if __name__ == "__main__":
-    WordCount.run()
+    CombinerCountsValues.run()

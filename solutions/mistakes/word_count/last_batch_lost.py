@@ -6,10 +6,12 @@ Diagnosis: never-flushed
 
 from collections import Counter
 
-from mrdojo.job import LineJob, words
+from reference import WordCount
+
+from mrdojo.job import words
 
 
-class WordCount(LineJob):
+class LastBatchLost(WordCount):
     def mapper_init(self):
         self.counts = Counter()
 
@@ -19,9 +21,6 @@ class WordCount(LineJob):
             yield from self.counts.items()
             self.counts.clear()
 
-    def reducer(self, word, counts):
-        yield word, sum(counts)
-
 
 if __name__ == "__main__":
-    WordCount.run()
+    LastBatchLost.run()

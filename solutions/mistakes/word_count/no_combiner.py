@@ -4,17 +4,12 @@ Level: scalable
 Diagnosis: no-local-aggregation
 """
 
-from mrdojo.job import LineJob, words
+from reference import WordCount
 
 
-class WordCount(LineJob):
-    def mapper(self, docno, line):
-        for word in words(line):
-            yield word, 1
-
-    def reducer(self, word, counts):
-        yield word, sum(counts)
+class NoCombiner(WordCount):
+    combiner = None
 
 
 if __name__ == "__main__":
-    WordCount.run()
+    NoCombiner.run()

@@ -5,23 +5,15 @@ Diagnosis: output-format
 """
 
 from mrjob.protocol import TextProtocol
+from reference import WordCount
 
-from mrdojo.job import LineJob, words
 
-
-class WordCount(LineJob):
+class PlainTextOutput(WordCount):
     OUTPUT_PROTOCOL = TextProtocol
-
-    def mapper(self, docno, line):
-        for word in words(line):
-            yield word, 1
-
-    def combiner(self, word, counts):
-        yield word, sum(counts)
 
     def reducer(self, word, counts):
         yield word, str(sum(counts))
 
 
 if __name__ == "__main__":
-    WordCount.run()
+    PlainTextOutput.run()

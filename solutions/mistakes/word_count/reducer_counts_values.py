@@ -4,20 +4,13 @@ Level: correct
 Diagnosis: combiner-changes-answer
 """
 
-from mrdojo.job import LineJob, words
+from reference import WordCount
 
 
-class WordCount(LineJob):
-    def mapper(self, docno, line):
-        for word in words(line):
-            yield word, 1
-
-    def combiner(self, word, counts):
-        yield word, sum(counts)
-
+class ReducerCountsValues(WordCount):
     def reducer(self, word, ones):
         yield word, len(list(ones))
 
 
 if __name__ == "__main__":
-    WordCount.run()
+    ReducerCountsValues.run()

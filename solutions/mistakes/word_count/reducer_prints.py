@@ -4,20 +4,13 @@ Level: correct
 Diagnosis: print-for-yield
 """
 
-from mrdojo.job import LineJob, words
+from reference import WordCount
 
 
-class WordCount(LineJob):
-    def mapper(self, docno, line):
-        for word in words(line):
-            yield word, 1
-
-    def combiner(self, word, counts):
-        yield word, sum(counts)
-
+class ReducerPrints(WordCount):
     def reducer(self, word, counts):
         print(word, sum(counts))
 
 
 if __name__ == "__main__":
-    WordCount.run()
+    ReducerPrints.run()

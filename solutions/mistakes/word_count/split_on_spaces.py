@@ -4,19 +4,14 @@ Level: correct
 Diagnosis: own-tokeniser
 """
 
-from mrdojo.job import LineJob
+from reference import WordCount
 
 
-class WordCount(LineJob):
+class SplitOnSpaces(WordCount):
     def mapper(self, docno, line):
         for word in line.lower().split():
             yield word, 1
 
-    def reducer(self, word, counts):
-        yield word, sum(counts)
-
-    combiner = reducer
-
 
 if __name__ == "__main__":
-    WordCount.run()
+    SplitOnSpaces.run()

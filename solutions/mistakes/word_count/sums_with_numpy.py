@@ -5,20 +5,13 @@ Diagnosis: forbidden-import
 """
 
 import numpy
+from reference import WordCount
 
-from mrdojo.job import LineJob, words
 
-
-class WordCount(LineJob):
-    def mapper(self, docno, line):
-        for word in words(line):
-            yield word, 1
-
+class SumsWithNumpy(WordCount):
     def reducer(self, word, counts):
         yield word, int(numpy.sum(list(counts)))
 
-    combiner = reducer
-
 
 if __name__ == "__main__":
-    WordCount.run()
+    SumsWithNumpy.run()

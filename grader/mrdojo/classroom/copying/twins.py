@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.catalog.gallery import gallery
+from mrdojo.catalog.gallery import as_one_file, gallery
 from mrdojo.classroom.copying.passages import FIXED_NAME, is_dressing
 from mrdojo.engine.jobs.sources import MAX_CODE_BYTES, parsed
 
@@ -22,20 +22,24 @@ _SCOPES = (
 
 def shipped_twin(challenge: Challenge, job: Path) -> str:
     """The shipped job that this one is, or an empty string."""
-    path = _shipped(challenge.solution, tuple(e.path for e in gallery(challenge))).get(outline(job))
+    if job.stat().st_size > MAX_CODE_BYTES:
+        return ""
+    shipped = _shipped(challenge.solution, tuple(e.path for e in gallery(challenge)))
+    path = shipped.get(outline(job.read_bytes()))
     return path.relative_to(challenge.solution.parent.parent).as_posix() if path else ""
 
 
 @cache
 def _shipped(solution: Path, exhibits: tuple[Path, ...]) -> dict[str, Path]:
-    outlines = {outline(path): path for path in (*exhibits, solution) if path.is_file()}
+    jobs = [path for path in (*exhibits, solution) if path.is_file()]
+    outlines = {outline(as_one_file(path)): path for path in jobs}
     outlines.pop("", None)
     return outlines
 
 
-def outline(job: Path) -> str:
+def outline(source: bytes) -> str:
     """A digest of the code's structure; empty if the file is not Python."""
-    tree = parsed(job.read_bytes()) if job.stat().st_size <= MAX_CODE_BYTES else None
+    tree = parsed(source)
     try:
         return hashlib.sha256(_Outliner(tree).text(tree).encode()).hexdigest() if tree else ""
     except (RecursionError, ValueError):
