@@ -1,6 +1,7 @@
 """The kit checks itself."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,7 @@ def test_a_challenge_is_complete(challenge):
     assert len(hints) == 3 and "?" in hints[0]
     files = {path.name for path in challenge.folder.iterdir() if path.is_file()}
     own = {challenge.starter.name, challenge.tests.name}
-    assert files == {"README.md", "challenge.toml", "model.py", "plot.py", *own}
+    assert files - {"lookup.py"} == {"README.md", "challenge.toml", "model.py", "plot.py", *own}
 
 
 def answers(name):
@@ -109,11 +110,38 @@ def test_imports_point_one_way(layer):
     assert [(p.name, i) for p in modules for i in imports_of(p) if i.startswith(above)] == []
 
 
+def challenges_named_in(source, is_python=True):
+    """Those whose name is part of a string or an identifier. Comments may give examples."""
+    if is_python:
+        tree = ast.parse(source)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                node.value = ast.Constant("")  # a docstring
+        source = ast.unparse(tree)
+    source = re.sub(r"\\[nt]", " ", source)
+    spelt_alike = re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", source).lower()
+    return [c.id for c in CHALLENGES if re.search(rf"\b{c.id}\b", spelt_alike)]
+
+
 def test_no_code_of_the_grader_names_a_challenge():
-    names = [name for challenge in CHALLENGES for name in (challenge.id, challenge.name)]
-    for path in PACKAGE.rglob("*.py"):
-        tree = ast.parse(path.read_bytes())
-        docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-        constants = (n for n in ast.walk(tree) if isinstance(n, ast.Constant))
-        texts = [str(node.value) for node in constants if id(node) not in docstrings]
-        assert not [text for text in texts if text in names], path
+    for path in PACKAGE.rglob("*"):
+        if path.suffix in (".py", ".toml", ".html", ".in"):
+            source = path.read_text(encoding="utf-8")
+            assert challenges_named_in(source, path.suffix == ".py") == [], path
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "if challenge.id == 'tf-idf': pass",
+        "path = 'challenges/tf_idf/model.py'",
+        "message = f'{count} points for\\ntf-idf.'",
+        "def show_tf_idf_weights(): pass",
+        "class TfIdfReader: pass",
+        "TF_IDF_BUCKETS = 32",
+        "from solutions.tf_idf import weigh",
+    ],
+)
+def test_a_challenges_name_is_noticed_wherever_code_has_it(code):
+    assert challenges_named_in(code) == ["tf-idf"]
+    assert challenges_named_in(f'r"""{code}"""  # {code}') == []

@@ -115,6 +115,35 @@ def test_any_arrangement_of_the_letters_finds_an_anagram_group(lookup, terms):
     assert output.split()[-6:] == ["246", "instead", "of", "3", "often", "said"]
 
 
+def test_numbers_that_include_zero_are_not_taken_for_counts(lookup):
+    assert lookup({"cat": 0, "dog": 3}, "dog").output == "dog: 3\n"
+
+
+OWN_LOOKUP = """\
+from mrdojo.explore.answers import Answer
+from mrdojo.explore.shapes import Shape
+
+SHAPE = Shape("a docno", lambda value: type(value) is int)
+key_for = str.upper
+
+def answer(term, docno, output):
+    return Answer(term, f"first seen at {docno}", [output.lines[docno]])
+"""
+
+
+def test_a_private_challenge_says_how_its_output_reads_in_a_handout_too(
+    lookup, tmp_path, monkeypatch
+):
+    assert CliRunner().invoke(main, ["new", "first-seen"]).exit_code == 0
+    (tmp_path / "challenges/first_seen/lookup.py").write_text(OWN_LOOKUP)
+    expected = "war: first seen at 14\n  war, war\n"
+    assert lookup({"WAR": 14}, "war", "--text", "war.txt").output == expected
+    assert CliRunner().invoke(main, ["init", "handout"]).exit_code == 0
+    monkeypatch.chdir(tmp_path / "handout")
+    arguments = ["lookup", "../out.txt", "war", "--text", "../war.txt"]
+    assert CliRunner().invoke(main, arguments).output == expected
+
+
 def test_sorted_letters_find_nothing_in_other_outputs(lookup):
     assert lookup({"art": 3}, "rat").exit_code == 1
 

@@ -1,11 +1,12 @@
-"""The shipped data sets, by name."""
+"""The shipped data sets, by name. All that is known of one is declared in datasets.toml."""
 
 import os
 import tomllib
 from bisect import bisect_right
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any
 
 from mrdojo.catalog import CONTENT
 
@@ -28,23 +29,47 @@ def resolve(name: str) -> str:
     return str(path_of(name)) if name in manifest() and not os.path.exists(name) else name
 
 
-class Speech(NamedTuple):
-    year: int
-    president: str
-    offset: int
+def default_text() -> str:
+    """The data set that an output is taken to come from, unless the user names another text."""
+    return next(name for name, entry in manifest().items() if entry.get("default_text"))
+
+
+class Section(SimpleNamespace):
+    """A stretch of a text, such as one speech. Each column of its table is an attribute."""
+
+    label: str
+    offset: int  # the docno of its first line
 
     def __str__(self) -> str:
-        return f"{self.president}, {self.year}"
+        return self.label
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return self.offset
 
 
 @cache
-def speeches() -> list[Speech]:
-    """The inaugural addresses, in order."""
-    lines = path_of("speeches").read_text(encoding="utf-8").splitlines()
-    _, *rows = (line.split("\t") for line in lines)
-    return [Speech(int(year), president, int(offset)) for year, president, offset in rows]
+def sections(name: str) -> list[Section]:
+    """The sections that a data set declares, in order."""
+    declared = manifest()[name]["sections"]
+    header, *rows = path_of(declared["table"]).read_text(encoding="utf-8").splitlines()
+    found = []
+    for row in rows:
+        cells = [int(cell) if cell.isdecimal() else cell for cell in row.split("\t")]
+        columns = dict(zip(header.split("\t"), cells, strict=True))
+        found.append(Section(label=declared["label"].format(**columns), **columns))
+    return found
 
 
-def speech_at(docno: int) -> Speech:
-    """The address that holds a line of the inaugural corpus."""
-    return speeches()[bisect_right(speeches(), docno, key=lambda speech: speech.offset) - 1]
+def section_at(name: str, docno: int) -> Section:
+    """The section that holds a line of a data set."""
+    begun = bisect_right(sections(name), docno, key=lambda section: section.offset)
+    return sections(name)[begun - 1]
+
+
+def speeches() -> list[Section]:
+    """The sections of the default text, under the name by which challenges know them."""
+    return sections(default_text())
+
+
+def speech_at(docno: int) -> Section:
+    return section_at(default_text(), docno)

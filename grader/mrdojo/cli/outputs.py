@@ -68,11 +68,13 @@ def lookup(output: str, terms: tuple[str, ...], text: tuple[str, ...], limit: in
     from rich.console import Console
 
     from mrdojo.explore.answers import render
-    from mrdojo.explore.lookup import Missing, look_up
+    from mrdojo.explore.lookup import look_up
+    from mrdojo.workspace.folder import Workspace
 
-    answers = look_up(Path(output), terms, text)
+    challenges = Workspace.around(Path.cwd()).course.available
+    answers = look_up(Path(output), terms, challenges, text)
     console = Console(soft_wrap=True)
     for answer in answers:
         console.print(render(answer, limit))
-    if any(isinstance(answer, Missing) for answer in answers):
+    if not all(answer.found for answer in answers):
         raise SystemExit(1)

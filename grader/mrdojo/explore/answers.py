@@ -1,31 +1,63 @@
-"""Lookup's answers as terminal text."""
+"""Lookup's answers, and how they look in a terminal."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from rich.text import Text
 
 from mrdojo.escaping import printable
-from mrdojo.explore.lookup import Answer, Count, Group, Histogram, Hit, Missing, Other, Postings
 from mrdojo.job import words
 
 EXCERPT_CHARACTERS = 150
-BAR_CHARACTERS = 40
 MATCH_STYLE = "bold reverse"
 DOUBT_STYLE = "yellow"
 
 
+@dataclass
+class Hit:
+    """A place in the text. `amount` is an int for occurrences and a float for a weight."""
+
+    docno: int
+    amount: float
+    line: str | None = None
+    section: str = ""
+    doubt: str = ""
+
+
+@dataclass
+class Answer:
+    """Shown as `term: summary`, then any doubt about the record, then the rows."""
+
+    term: str
+    summary: str
+    rows: Sequence[str | Hit] = ()
+    doubt: str = ""
+    found: bool = True
+
+
 def render(answer: Answer, limit: int) -> Text:
-    """An answer, with at most `limit` of its lines or phrases."""
-    summary, rows = _summary(answer), _rows(answer)
-    heading = Text.assemble((_one_line(answer.term), "bold"), ": ", summary)
-    if isinstance(answer, Postings) and answer.doubt:
-        heading.append("\n" + printable(answer.doubt), DOUBT_STYLE)
-    shown = [row for _, row in zip(range(limit), rows, strict=False)]
-    if hidden := _length(answer) - len(shown):
+    """An answer, with at most `limit` of its rows."""
+    shown = [Text.assemble((_one_line(answer.term), "bold"), ": ", _one_line(answer.summary))]
+    if answer.doubt:
+        shown.append(Text(printable(answer.doubt), DOUBT_STYLE))
+    for row in answer.rows[:limit]:
+        if isinstance(row, Hit):
+            shown.append(_hit(row, answer.term))
+        else:
+            shown.append(Text("  " + _one_line(row)))
+    if len(answer.rows) > limit:
+        hidden = len(answer.rows) - limit
         shown.append(Text(f"  … and {hidden:,} more; raise --limit to see them", "dim"))
-    return Text("\n").join([heading, *shown])
+    return Text("\n").join(shown)
+
+
+def times_phrase(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
+def lines_phrase(count: int) -> str:
+    return "1 line" if count == 1 else f"{count:,} lines"
 
 
 def excerpt(line: str, term: str) -> Text:
@@ -38,7 +70,8 @@ def excerpt(line: str, term: str) -> Text:
     # Cut between words where there are any.
     if start > 0:
         start = line.find(" ", start, first_start) + 1 or start
-    if end < len(line) and (space := line.rfind(" ", first_end, end)) >= 0:
+    space = line.rfind(" ", first_end, end)
+    if end < len(line) and space >= 0:
         end = space
     text, position = Text("…" if start else ""), start
     for match_start, match_end in spans:
@@ -51,73 +84,23 @@ def excerpt(line: str, term: str) -> Text:
 
 def _matches(line: str, term: str) -> Iterator[tuple[int, int]]:
     # Normalising changes a text's length, so positions come from a mask of the original.
-    marks = {ord(c): "w" if words(c) else "'" if c in "'’" else " " for c in set(line)}
+    marks = {ord(character): "w" if words(character) else " " for character in set(line)}
+    marks.update({ord("'"): "'", ord("’"): "'"})
     spans = [run.span() for run in re.finditer("w+(?:'w+)*", line.translate(marks))]
-    found, sought = ["".join(words(line[start:end])) for start, end in spans], words(term)
+    found = ["".join(words(line[start:end])) for start, end in spans]
+    sought = words(term)
     for first in range(len(found) if sought else 0):
         if found[first : first + len(sought)] == sought:
             yield spans[first][0], spans[first + len(sought) - 1][1]
 
 
-def _summary(answer: Answer) -> str:
-    match answer:
-        case Missing(suggestions=[]):
-            return "not in this output"
-        case Missing():
-            return f"not in this output. Did you mean {_one_line(' or '.join(answer.suggestions))}?"
-        case Count():
-            return f"{_times(answer.count)} (rank {answer.rank:,} of {answer.keys:,})"
-        case Histogram():
-            total = sum(tf * lines for tf, lines in answer.lines_by_tf)
-            return f"{_times(total)}, in {_lines(sum(lines for _, lines in answer.lines_by_tf))}"
-        case Group():
-            return f"{len(answer.phrases):,} phrases have these letters"
-        case Postings() if all(isinstance(hit.amount, int) for hit in answer.hits):
-            total = sum(int(hit.amount) for hit in answer.hits)
-            return f"{_times(total)}, in {_lines(len(answer.hits))}"
-        case Postings():
-            return f"in {_lines(len(answer.hits))}"
-        case Other():
-            value = _one_line(json.dumps(answer.value, ensure_ascii=False))
-            return value[:EXCERPT_CHARACTERS] + ("…" if len(value) > EXCERPT_CHARACTERS else "")
-
-
-def _length(answer: Answer) -> int:
-    match answer:
-        case Histogram(lines_by_tf=rows) | Group(phrases=rows) | Postings(hits=rows):
-            return len(rows)
-    return 0
-
-
-def _rows(answer: Answer) -> Iterator[Text]:
-    match answer:
-        case Histogram():
-            most = max(lines for _, lines in answer.lines_by_tf)
-            for tf, lines in answer.lines_by_tf:
-                bar = "█" * max(1, BAR_CHARACTERS * lines // most)
-                yield Text.assemble(f"  {_times(tf):>8}  ", (bar, "cyan"), f" {_lines(lines)}")
-        case Group():
-            for phrase, count in answer.phrases:
-                yield Text(f"  {count:>9,}  {_one_line(phrase)}")
-        case Postings():
-            yield from (_hit(hit, answer.term) for hit in answer.hits)
-
-
 def _hit(hit: Hit, term: str) -> Text:
-    amount = _times(hit.amount) if isinstance(hit.amount, int) else f"weight {hit.amount:.3f}"
+    amount = times_phrase(hit.amount) if isinstance(hit.amount, int) else f"weight {hit.amount:.3f}"
     text = Text.assemble("  ", (f"docno {hit.docno}", "cyan"))
-    text.append(f"  {hit.speech}" if hit.speech else "", "bold")
+    text.append(f"  {hit.section}" if hit.section else "", "bold")
     text.append(f"  {amount}", "dim")
     text.append(f", but {hit.doubt}" if hit.doubt else "", DOUBT_STYLE)
     return text if hit.line is None else Text.assemble(text, "\n    ", excerpt(hit.line, term))
-
-
-def _times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
-
-
-def _lines(count: int) -> str:
-    return "1 line" if count == 1 else f"{count:,} lines"
 
 
 def _one_line(text: str) -> str:

@@ -37,7 +37,7 @@ FALLBACK_FONTS = [
 
 @dataclass(frozen=True)
 class View:
-    """How to show an output. `text` names the job's inputs; with none, the inaugural addresses."""
+    """How to show an output. `text` names the job's inputs; with none, the default text."""
 
     top: int = 20
     shares: bool = False

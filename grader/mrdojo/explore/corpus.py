@@ -1,6 +1,5 @@
-"""The text behind an output: its lines by docno, and whether it is the inaugural corpus."""
+"""The text behind an output: its lines by docno, and the sections that they lie in."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -12,12 +11,13 @@ from mrdojo.job.files import documents, file_chunks, input_files
 
 
 class Corpus:
-    """A job's inputs: paths or data sets' names. With none, the inaugural addresses."""
+    """A job's inputs: paths or data sets' names. With none, the default text."""
 
     def __init__(self, inputs: Sequence[str] = ()) -> None:
-        self.name = ", ".join(inputs) or "the inaugural addresses"
+        default = datasets.default_text()
+        self.name = ", ".join(inputs) or datasets.manifest()[default]["title"]
         paths = [datasets.resolve(name) for name in inputs]
-        self.files = input_files(paths or [datasets.path_of("inaugural")])
+        self.files = input_files(paths or [datasets.path_of(default)])
 
     def documents(self) -> Iterator[tuple[int, str]]:
         """Each (docno, line), as a mapper would get it."""
@@ -41,21 +41,32 @@ class Corpus:
     def word_counts(self) -> Counter[str]:
         return Counter(word for _, line in self.documents() for word in words(line))
 
+    def section_name_at(self, docno: int) -> str:
+        """The name of the section that holds a line, or "" if the text declares no sections."""
+        return str(datasets.section_at(self._data_set, docno)) if self._data_set else ""
+
     @cached_property
-    def is_inaugural(self) -> bool:
-        """Whether the bytes are those of the inaugural corpus, under whatever names."""
+    def _data_set(self) -> str | None:
+        """The data set with sections that has the same bytes, under whatever names."""
         if not all(file.is_file() for file in self.files):
-            return False  # A pipe can be read only once.
-        digest, remaining = hashlib.sha256(), datasets.path_of("inaugural").stat().st_size
-        for block in (block for file in self.files for block in file_chunks(file)):
-            digest.update(block)
-            if (remaining := remaining - len(block)) < 0:
-                return False
-        return bool(digest.hexdigest() == datasets.manifest()["inaugural"]["sha256"])
+            return None  # A pipe can be read only once.
+        for name, entry in datasets.manifest().items():
+            if "sections" in entry and self._has_the_bytes_of(name):
+                return name
+        return None
+
+    def _has_the_bytes_of(self, data_set: str) -> bool:
+        unmatched = memoryview(b"".join(file_chunks(datasets.path_of(data_set))))
+        for file in self.files:
+            for block in file_chunks(file):
+                if unmatched[: len(block)] != block:
+                    return False
+                unmatched = unmatched[len(block) :]
+        return not unmatched
 
     def has_speeches_for(self, places: Sequence[tuple[str, int]]) -> bool:
-        """Whether this is the inaugural corpus, and each (term, docno) is true of it."""
-        if not self.is_inaugural:
+        """Whether `speech_at` applies: this is the default text, and has each term at its docno."""
+        if self._data_set != datasets.default_text():
             return False
         lines = self.lines_at({docno for _, docno in places})
         spaced = {docno: f" {' '.join(words(line))} " for docno, line in lines.items()}

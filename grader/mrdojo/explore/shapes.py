@@ -1,4 +1,4 @@
-"""The shapes of value that outputs have. They are all that plots and lookup know of a challenge."""
+"""Shapes of value, from which a challenge's plot.py and lookup.py pick the one they expect."""
 
 import json
 from collections.abc import Callable, Mapping

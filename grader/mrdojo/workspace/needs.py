@@ -36,7 +36,7 @@ def files_in(challenge: Challenge) -> list[str]:
 
 def needed_files(challenge: Challenge) -> list[str]:
     present = files_in(challenge)
-    usual = ["README.md", MANIFEST, challenge.starter.name, "model.py", "plot.py"]
+    usual = ["README.md", MANIFEST, challenge.starter.name, "model.py", "plot.py", "lookup.py"]
     waiting = [name for name in present if name in usual or _TESTS.fullmatch(name)]
     for pattern in challenge.manifest.hand_out:
         waiting += [name for name in present if _matches(name, pattern.rstrip("/"))]
