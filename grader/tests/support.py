@@ -35,6 +35,26 @@ def mapper(self, _, line):
 def reducer(self, word, counts):
     yield word, sum(counts)
 """
+# Halves each even number until none is left, and notes how many each round has halved.
+HALVING = """
+def steps(self):
+    each_round = MRStep(mapper=self.halve), MRStep(reducer=self.note)
+    return [
+        MRStep(mapper=self.read),
+        *repeat(*each_round, while_counter=("numbers", "halved, so far")),
+        MRStep(mapper=self.finish),
+    ]
+def read(self, _, line):
+    yield int(line), []
+def halve(self, number, notes):
+    self.increment_counter("numbers", "halved, so far", 1 - number % 2)
+    yield number if number % 2 else number // 2, notes
+def note(self, number, all_notes):
+    for notes in all_notes:
+        yield number, [*notes, [self.round, self.previous_count("numbers", "halved, so far")]]
+def finish(self, number, notes):
+    yield number + self.round, notes
+"""
 
 
 def command(*args, cwd=None, env=None, stdin="", timeout=300):

@@ -26,7 +26,14 @@ from support import (
 EXHIBITS = [exhibit for challenge in CHALLENGES for exhibit in gallery(challenge)]
 MISTAKES = [exhibit for exhibit in EXHIBITS if exhibit.level]
 # These take long to show, and have tests of their own.
-RUNAWAYS = {"only-public-inputs", "out-of-memory", "over-limit", "endless-loop", "endless-printing"}
+RUNAWAYS = {
+    "only-public-inputs",
+    "out-of-memory",
+    "over-limit",
+    "endless-loop",
+    "endless-printing",
+    "endless-rounds",
+}
 SHOWS_INPUT = re.compile(r"(Input|\S+\.(txt|tsv|stop)) ")
 REGENERATE = (
     'python -c "from mrdojo.catalog.challenges import find_all; '

@@ -17,7 +17,7 @@ from mrdojo.engine.runners.spark.starting import obstacle
 from mrdojo.errors import UserError
 from mrdojo.explore.demo import command_line
 from spark_cluster import Cluster
-from support import COUNTING, each_challenge, write, write_job
+from support import COUNTING, HALVING, each_challenge, write, write_job
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(obstacle() is not None, reason=str(obstacle()))]
 
@@ -155,6 +155,12 @@ def test_pinned_reducers_key_fields_and_fresh_tasks(spark, tmp_path):
     run, lines = spark.agreed(write_job(tmp_path, body), write(tmp_path / "in", "2\n10\n1\n9\n"))
     assert len(run.steps[0].reduces) == 5
     assert sorted(values(lines), key=str) == [1, [10, 9, 2, 1]]
+
+
+def test_rounds(spark, tmp_path):
+    run, lines = spark.agreed(write_job(tmp_path, HALVING), write(tmp_path / "in", "2\n3\n"))
+    assert [step.round for step in run.steps] == [0, 1, 1, 2, 2, 0]
+    assert sorted(values(lines)) == [[[1, 1], [2, 0]], [[1, 1], [2, 0]]]
 
 
 def test_mapper_raw_gets_each_file_as_stored(spark, tmp_path):

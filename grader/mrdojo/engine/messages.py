@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mrdojo.engine.schedule import Schedule
+from mrdojo.job.rounds import Loop
 
 Stage = Literal["start-up", "mapper", "combiner", "reducer"]
 FailureKind = Literal[
@@ -23,7 +24,7 @@ FailureKind = Literal[
     "timeout",
     "printing",
     "memory",
-    "limit",  # disk or output size
+    "limit",  # disk, output size or rounds
     "machine",  # not the job's fault at all
 ]
 
@@ -71,6 +72,7 @@ class Step:
     pinned_reducers: int | None
     jobconf: dict[str, str]
     returning: list[Stage]  # the stages whose function is not a generator
+    loop: Loop | None = None  # the loop that starts at this step
 
     def reducers(self, unless_pinned: int) -> int:
         return (self.pinned_reducers or unless_pinned) if self.has_reducer else 0
@@ -160,6 +162,7 @@ class Task:
     output_path: str = ""  # empty to send the output back in the reply
     block_bytes: int = 1 << 18
     probes: Probes = Probes()
+    round: int = 0
 
     @property
     def bytes_in(self) -> int:
@@ -183,6 +186,7 @@ class Failure:
     traceback: str = ""
     stage: Stage = "start-up"
     step_number: int = 0
+    round: int = 0
     place: str = ""  # the file and byte of the input line
     record: str = ""  # the input line, or the reducer's key
 

@@ -9,10 +9,16 @@ from mrdojo.engine.messages import Failure, Outcome, Piece, Split, Step, Task
 @dataclass
 class StepRun:
     step: Step
+    number: int = 0  # the step's place in the job, from 0
+    round: int = 0  # from 1, or 0 outside a loop
     splits: list[Split] = field(default_factory=list)
     maps: list[Outcome] = field(default_factory=list)
     reduces: list[Outcome] = field(default_factory=list)
     given: list[Task] = field(default_factory=list)  # what each of `tasks` was asked to do
+
+    @property
+    def title(self) -> str:
+        return step_name(self.number, self.round).capitalize()
 
     @property
     def failure(self) -> Failure | None:
@@ -71,6 +77,10 @@ class Run:
         return text if len(text) <= limit else text[:limit] + "\n... and more"
 
 
+def step_name(number: int, round_number: int) -> str:
+    return f"step {number + 1}, round {round_number}" if round_number else f"step {number + 1}"
+
+
 def explain(failure: Failure) -> str:
     """A failure as its job's author should read it."""
     if failure.kind == "input":
@@ -79,7 +89,7 @@ def explain(failure: Failure) -> str:
         return failure.message
     lines = [failure.traceback, failure.message]
     if failure.stage != "start-up":
-        where = f"In the {failure.stage} of step {failure.step_number + 1}"
+        where = f"In the {failure.stage} of {step_name(failure.step_number, failure.round)}"
         if failure.place:
             where += f", on this line ({failure.place}):\n  {failure.record}"
         elif failure.record:

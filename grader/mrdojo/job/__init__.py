@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 from mrdojo.job.errors import InputError
 from mrdojo.job.files import read_lines
 from mrdojo.job.ngrams import ngram_row
+from mrdojo.job.rounds import repeat
 from mrdojo.job.text import tokens, words
 
 if TYPE_CHECKING:
     from mrdojo.job.linejob import LineJob
 
-__all__ = ["InputError", "LineJob", "ngram_row", "read_lines", "tokens", "words"]
+__all__ = ["InputError", "LineJob", "ngram_row", "read_lines", "repeat", "tokens", "words"]
 
 
 def __getattr__(name: str) -> Any:

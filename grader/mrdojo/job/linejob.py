@@ -12,14 +12,17 @@ import zipfile
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from mrjob.compat import jobconf_from_env
 from mrjob.job import MRJob
 from mrjob.protocol import StandardJSONProtocol
 
+from mrdojo.job import rounds
 from mrdojo.job.errors import InputError
 from mrdojo.job.files import documents, file_chunks, input_files, line_chunks
 from mrdojo.job.ngrams import BadRow
@@ -48,6 +51,22 @@ class LineJob(MRJob):
 
     def input_protocol(self) -> NumberedLineProtocol:
         return NumberedLineProtocol()
+
+    @cached_property
+    def round(self) -> int:
+        """Which round of its loop this task belongs to: 1, 2, and so on. Outside a loop, 0."""
+        return int(jobconf_from_env(rounds.ROUND, "0"))
+
+    def previous_count(self, group: str, name: str) -> int:
+        """The total of a counter over all tasks of the step that ran just before this one."""
+        if self._previous_counters is None:
+            raise ValueError("the previous step has too many counters to pass them on")
+        counts = self._previous_counters.get(rounds.as_reported(group), {})
+        return counts.get(rounds.as_reported(name), 0)
+
+    @cached_property
+    def _previous_counters(self) -> dict[str, dict[str, int]] | None:
+        return json.loads(jobconf_from_env(rounds.PREVIOUS_COUNTERS, "{}"))  # type: ignore[no-any-return]
 
     def load_args(self, args: list[str]) -> None:
         self.add_file_arg("--docno-table", help=argparse.SUPPRESS)
@@ -129,7 +148,14 @@ class LineJob(MRJob):
                 yield bytes_read, f"file://{path.absolute()}", (write(*p) + b"\n" for p in lines)
 
     def _runner_kwargs(self) -> dict[str, Any]:
+        loops = rounds.loops_of(self)
         kwargs: dict[str, Any] = super()._runner_kwargs()
+        if self.options.runner in (None, "inline", "local"):
+            kwargs["loops"] = loops
+        elif any(loops):
+            raise rounds.LoopError(
+                f"-r {self.options.runner} cannot repeat steps. Use -r local, or `mrdojo run`."
+            )
         for side_file in kwargs["extra_args"]:
             if isinstance(side_file, dict) and "://" not in side_file["path"]:
                 input_files([side_file["path"]])

@@ -1,13 +1,17 @@
 """mrjob's two runners for one machine, made to keep the promises that a job may rely on."""
 
 import os
+import shutil
 import sys
+from pathlib import Path
 from typing import Any
 
 from mrjob.compat import jobconf_from_dict
 from mrjob.inline import InlineMRJobRunner
 from mrjob.local import LocalMRJobRunner
-from mrjob.sim import SimMRJobRunner
+from mrjob.sim import SimMRJobRunner, log
+
+from mrdojo.job.rounds import Loop, turns
 
 
 class _AsOnHadoop(SimMRJobRunner):
@@ -40,11 +44,51 @@ class _AsOnHadoop(SimMRJobRunner):
                 sys.stderr.writelines(line for line in log if not line.startswith("reporter:"))
 
 
-class InlineRunner(_AsOnHadoop, InlineMRJobRunner):
+class _InRounds(SimMRJobRunner):
+    """mrjob asks for each step once. At a loop's last step, this runs the remaining rounds."""
+
+    def __init__(self, loops: list[Loop | None], **kwargs: Any) -> None:
+        self._turns = turns(loops, lambda: self._counters[self._latest_step])
+        self._turn = next(self._turns, None)
+        self._latest_step = -1
+        super().__init__(**kwargs)
+
+    def _run_step(self, step: dict[str, Any], step_num: int) -> None:
+        while self._turn and self._turn.step <= step_num:
+            number = self._turn.step
+            if self._turn.round > 1:
+                log.info(f"Running step {number + 1} again, in round {self._turn.round}...")
+                self._make_room_for(number)
+            super()._run_step(self._get_step(number), number)
+            self._latest_step = number
+            self._turn = next(self._turns, None)
+
+    def _make_room_for(self, step_num: int) -> None:
+        if step_num <= self._latest_step:
+            # A round starts, and its first step reads the folder of the step before the loop.
+            folder = self._output_dir_for_step(step_num - 1)
+            for part in self._parts_of(step_num - 1):
+                part.unlink()
+            for part in self._parts_of(self._latest_step):
+                shutil.move(part, folder)
+        for part in self._parts_of(step_num):
+            part.unlink()
+        shutil.rmtree(self._step_dir(step_num))
+        self._counters[step_num] = {}
+
+    def _parts_of(self, step_num: int) -> list[Path]:
+        return list(Path(self._output_dir_for_step(step_num)).glob("part-*"))
+
+    def _jobconf_for_step(self, step_num: int) -> dict[str, str]:
+        jobconf: dict[str, str] = super()._jobconf_for_step(step_num)
+        return jobconf | self._turn.jobconf if self._turn else jobconf
+
+
+class InlineRunner(_InRounds, _AsOnHadoop, InlineMRJobRunner):
     pass
 
 
-class LocalRunner(_AsOnHadoop, LocalMRJobRunner):
+class LocalRunner(_InRounds, _AsOnHadoop, LocalMRJobRunner):
     pass
 
 

@@ -5,8 +5,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
+from operator import attrgetter
 
-from mrdojo.engine.results import Run
+from mrdojo.engine.results import Run, StepRun
 from mrdojo.escaping import printable
 
 
@@ -38,12 +40,25 @@ def progress_bar(log_every: float = math.inf) -> Iterator[Callable[[str, float],
 def run_summary(run: Run) -> str:
     """What the job printed, then each step's figures and the job's own counters."""
     lines = [f"The job printed:\n{text}\n"] if (text := run.printed()) else []
-    for number, step in enumerate([] if run.failure else run.steps, 1):
-        lines.append(f"Step {number}: map tasks {len(step.maps)}, reducers {len(step.reduces)}")
-        counters = step.figures() | {
-            f"{group}: {name}": amount
-            for group, amounts in sorted(step.counters().items())
-            for name, amount in sorted(amounts.items())
-        }
-        lines += [f"  {name:<18} {amount:>14,}" for name, amount in counters.items()]
+    steps = sorted([] if run.failure else run.steps, key=attrgetter("number"))
+    for number, rounds in groupby(steps, attrgetter("number")):
+        lines += _step_summary(number, list(rounds))
     return printable("\n".join(lines))
+
+
+def _step_summary(number: int, rounds: list[StepRun]) -> list[str]:
+    """A repeated step's figures are added up over its rounds."""
+    whole = StepRun(rounds[0].step)
+    for step_run in rounds:
+        whole.maps += step_run.maps
+        whole.reduces += step_run.reduces
+    name = f"Step {number + 1}"
+    if rounds[-1].round:
+        name += f", in all {len(rounds)} rounds" if len(rounds) > 1 else ", in its one round"
+    counters = whole.figures() | {
+        f"{group}: {counter}": amount
+        for group, amounts in sorted(whole.counters().items())
+        for counter, amount in sorted(amounts.items())
+    }
+    heading = f"{name}: map tasks {len(whole.maps)}, reducers {len(whole.reduces)}"
+    return [heading, *(f"  {label:<18} {amount:>14,}" for label, amount in counters.items())]

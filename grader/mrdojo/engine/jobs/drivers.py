@@ -47,8 +47,8 @@ def fault(loader: Loader, job: Any) -> str:
     if _may_run_again([frame for frame in frames if loader.owns(frame.filename)]):
         return (
             "its main block is a driver that runs a job in a loop, or runs several jobs, and "
-            "mrdojo would run only the first. Put the steps in one job, or run the driver with "
-            "python."
+            "mrdojo would run only the first. Put the steps in one job (mrdojo.job.repeat "
+            "repeats them), or run the driver with python."
         )
     if launched.drives and _options(launched.job) not in (_options(job), ([], {})):
         return (

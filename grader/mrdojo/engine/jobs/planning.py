@@ -15,6 +15,7 @@ from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.engine.messages import KeyRules, Plan, Stage, Step
 from mrdojo.engine.shuffle import codec, keyfields
 from mrdojo.job.linejob import LineJob
+from mrdojo.job.rounds import LoopError, loops_of
 from mrdojo.job.uploads import parse_upload
 
 STAGES: tuple[Stage, ...] = ("mapper", "combiner", "reducer")
@@ -27,7 +28,13 @@ _TEXT_FORMATS = (
 def plan_of(job: Any, script: str) -> Plan:
     settings = job._non_option_kwargs() | job._job_kwargs()
     _refuse_what_is_not_modelled(job, settings)
+    try:
+        loops = loops_of(job)
+    except LoopError as error:
+        raise Refusal("usage", str(error)) from None
     steps = [_step(job, number, step, settings) for number, step in enumerate(job.steps())]
+    for step, loop in zip(steps, loops, strict=True):
+        step.loop = loop
     if not steps:
         raise Refusal("no-job", "The job has no mapper, combiner, reducer or steps().")
     args, uploads = settings["extra_args"], settings["upload_files"] + settings["upload_dirs"]

@@ -12,6 +12,7 @@ from mrdojo.engine.runners.local import Runner
 from mrdojo.engine.sandbox.limits import Allowance
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
+from mrdojo.job.rounds import MAX_ROUNDS
 
 # The error types of two faults for which Python has no error.
 NO_MAIN, SHADOWED = "NoMainGuard", "ShadowedModule"
@@ -141,6 +142,8 @@ def _objection(plan: Plan | None, program: Program) -> Failure | None:
         return Failure("usage", message, NO_MAIN)
     if len(plan.steps) > MAX_STEPS:
         return Failure("limit", f"A graded job may have at most {MAX_STEPS} steps.")
+    if any(not 0 <= (step.loop.times or 0) <= MAX_ROUNDS for step in plan.steps if step.loop):
+        return Failure("limit", f"A graded job may repeat a step at most {MAX_ROUNDS} times.")
     if any(not 0 <= (step.pinned_reducers or 0) <= MAX_REDUCERS for step in plan.steps):
         return Failure("limit", f"A graded job may ask for at most {MAX_REDUCERS} reducers.")
     for path in (plan.files | plan.py_files | plan.archives).values():

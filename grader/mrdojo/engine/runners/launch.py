@@ -148,7 +148,7 @@ def run_here(launch: Launch, output: BinaryIO) -> Run:
         plan = planned.start_up.plan
         if not plan:
             return planned
-        runner = replace(launch.runner(workers, plan), sized_by_input=True)
+        runner = replace(launch.runner(workers, plan), sized_by_input=True, keeps_every_step=False)
         run = replace(runner.run(launch.inputs(plan, workers.root)), start_up=planned.start_up)
         for piece in run.output:
             output.writelines(chunks_of(piece, "the output"))

@@ -1,16 +1,18 @@
 """The runner for this machine: each step is map tasks, a shuffle, and reduce tasks."""
 
+import os
+import shutil
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from mrdojo.engine import splitting
 from mrdojo.engine.messages import (
     Block,
     Failure,
     Outcome,
+    Piece,
     Plan,
     Probes,
     Program,
@@ -20,6 +22,7 @@ from mrdojo.engine.messages import (
 )
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.runners import sizing
+from mrdojo.engine.runners.turns import steps_to_run
 from mrdojo.engine.sandbox.limits import Allowance
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
@@ -40,29 +43,34 @@ class Runner:
     print_limit: int | None = None
     cores: int = 1
     on_disk: bool = False
+    keeps_every_step: bool = True  # Otherwise only the last step's files stay on disk.
     sized_by_input: bool = False  # The schedule's numbers of splits and reducers are not used.
     progress: Progress = lambda phase, share: None
 
     def run(self, inputs: list[Split]) -> Run:
         run = Run()
-        for number, step in enumerate(self.plan.steps):
-            run.steps.append(step_run := StepRun(step))
-            self._run_step(step_run, number, inputs)
-            run.failure = step_run.failure
-            if run.failure:
-                break
+        folder = ""
+        for step_run in steps_to_run(self.plan, run):
+            folder_before = folder
+            folder = tempfile.mkdtemp(dir=self.workers.root) if self.on_disk else ""
+            self._run_step(step_run, inputs, folder)
+            if folder_before and not self.keeps_every_step:
+                shutil.rmtree(folder_before)
             inputs = splitting.end_to_end(
-                (f"step-{number + 1}/part-{part:05}", task.output)
+                (f"step-{step_run.number + 1}/part-{part:05}", task.output)
                 for part, task in enumerate(step_run.last_tasks)
             )
         return run
 
-    def _run_step(self, step_run: StepRun, number: int, inputs: list[Split]) -> None:
+    def _run_step(self, step_run: StepRun, inputs: list[Split], folder: str) -> None:
         step = step_run.step
-        splits, reducers = self._divide(number, inputs)
+        splits, reducers = self._divide(step_run, inputs)
         step_run.splits = inputs if step.reads_whole_files else splits
-        task = Task(number, step, 0, step.reducers(reducers), self.schedule, probes=self.probes)
+        task = Task(step_run.number, step, 0, step.reducers(reducers), self.schedule)
+        task.probes, task.round, task.output_path = self.probes, step_run.round, folder
         task.block_bytes = sizing.block_bytes_for(len(splits))
+        if sizing.is_routine(step_run.round, [file.piece.size for file in inputs]):
+            task.schedule = self.schedule.without("isolated")
 
         # Map: one task for each split.
         tasks = [replace(task, number=n, split=split) for n, split in enumerate(step_run.splits)]
@@ -82,14 +90,17 @@ class Runner:
         tasks = [replace(task, number=n, blocks=share) for n, share in enumerate(shares)]
         step_run.reduces = self._run_tasks("reduce", tasks, step_run)
 
-    def _divide(self, step_number: int, inputs: list[Split]) -> tuple[list[Split], int]:
+    def _divide(self, step_run: StepRun, inputs: list[Split]) -> tuple[list[Split], int]:
         """A step's splits, and its number of reducers unless the job has pinned that."""
         counts, reducers = [self.schedule.splits] * len(inputs), self.schedule.reducers
+        sizes = [file.piece.size for file in inputs]
         if self.sized_by_input:
-            sizes = [file.piece.size for file in inputs]
             counts = sizing.splits_by_size(sizes, self.cores)
             reducers = sizing.busy_cores(sizes, self.cores)
-        elif step_number:
+        elif sizing.is_routine(step_run.round, sizes):
+            joined = Piece(b"".join(part.piece.read() for part in inputs))
+            inputs, counts = [replace(inputs[0], piece=joined)], [1 if counts[0] == 1 else 2]
+        elif step_run.number:
             # Empty part files do get map tasks; one of them is enough to show what follows.
             empty = [part for part in inputs if not part.piece.size]
             inputs = [part for part in inputs if part.piece.size] + empty[:1]
@@ -100,17 +111,19 @@ class Runner:
     def _run_tasks(self, kind: str, tasks: list[Task], step_run: StepRun) -> list[Outcome]:
         """The outcomes, up to the first failure: first in the input, so on every run the same."""
         step_run.given += tasks
-        folder = tempfile.mkdtemp(dir=self.workers.root) if self.on_disk else None
+        phase = f"{step_run.title}: {kind}"
         outcomes: list[Outcome] = []
         shares_done = [0.0] * len(tasks)
 
         def run(task: Task) -> Outcome:
             def report(share: float) -> None:
                 shares_done[task.number] = share
-                phase = f"step {task.step_number + 1} of {len(self.plan.steps)}: {kind}"
                 self.progress(phase, sum(shares_done) / len(tasks))
 
-            task.output_path = str(Path(folder, str(task.number))) if folder else ""
+            if task.round > sizing.THOROUGH_ROUNDS and not (task.split or task.blocks):
+                return Outcome()  # Whatever this reducer wrote would be dropped.
+            if task.output_path:
+                task.output_path = os.path.join(task.output_path, f"{kind}-{task.number}")
             report(0)
             outcome = self.run_task(task, report)
             report(1)
@@ -131,11 +144,11 @@ class Runner:
 
     def run_task(self, task: Task, progress: Callable[[float], None] = lambda _: None) -> Outcome:
         # Reducers start on the other seed, so that even one mapper and one reducer differ.
-        turn = task.number + task.step_number + (task.split is None)
+        turn = task.number + task.step_number + task.round + (task.split is None)
         outcome = self.workers.call(
             Request(self.program, task, self.print_limit),
             hash_choice=turn if self.schedule.mixed_hashes else 0,
-            isolated=self.schedule.isolated,
+            isolated=task.schedule.isolated,
             allowance=self.allowance,
             progress=progress,
         )

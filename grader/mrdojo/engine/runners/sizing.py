@@ -10,6 +10,7 @@ MAX_SPLIT_BYTES = 32 << 20
 MERGE_HEADS_BYTES = 8 << 20
 # A later step's input has many more lines than the first's, so EACH_LINE stops here.
 MAX_LATER_SPLITS = 5
+THOROUGH_ROUNDS = 2
 
 
 def busy_cores(sizes: list[int], cores: int) -> int:
@@ -28,6 +29,14 @@ def later_splits(first_splits: int, files: int) -> int:
     """How many splits a schedule gives each part file that an earlier step wrote."""
     count = MAX_LATER_SPLITS if first_splits == EACH_LINE else min(first_splits, MAX_LATER_SPLITS)
     return 1 if count == 1 else max(2, count // max(files, 1))
+
+
+def is_routine(round_number: int, sizes: list[int]) -> bool:
+    """Whether a step is small, and its code has already met the whole schedule in earlier rounds.
+
+    Starting tasks would be most of its cost, so it gets at most two splits and no new processes.
+    """
+    return round_number > THOROUGH_ROUNDS and sum(sizes) < MIN_SPLIT_BYTES
 
 
 def block_bytes_for(map_tasks: int) -> int:

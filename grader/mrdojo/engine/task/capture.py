@@ -10,6 +10,7 @@ from mrdojo.engine.messages import Outcome
 
 KEPT_BYTES = 4000
 MAX_COUNTERS = 1000
+MAX_COUNT = 2**63 - 1
 
 
 class _Sink(io.RawIOBase):
@@ -59,21 +60,22 @@ class Capture:
         finally:
             sys.stdin, sys.stdout, sys.stderr = originals
             for stream in streams:
-                with suppress(ValueError):  # The job may have closed it.
+                with suppress(ValueError, OverflowError):  # The job may have closed it, or failed.
                     stream.flush()
 
     def report(self, line: bytes) -> bool:
         """Take a line of Hadoop Streaming's reporter protocol, if that is what it is."""
         name, _, amount = line.rpartition(b",")
+        if not name.startswith(b"reporter:counter:"):
+            return line.startswith(b"reporter:status:")
         try:
-            if name in self.counters:
-                self.counters[name] += int(amount)
-            elif not name.startswith(b"reporter:counter:"):
-                return line.startswith(b"reporter:status:")
-            elif len(self.counters) < MAX_COUNTERS:
-                self.counters[name] = int(amount)
+            total = self.counters.get(name, 0) + int(amount)
         except ValueError:
             return False
+        if abs(total) > MAX_COUNT:
+            raise OverflowError("a counter can hold at most 2**63 - 1")
+        if name in self.counters or len(self.counters) < MAX_COUNTERS:
+            self.counters[name] = total
         return True
 
     def copy_to(self, outcome: Outcome) -> None:

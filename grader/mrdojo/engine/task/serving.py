@@ -72,13 +72,15 @@ class Serving:
             run_map_task(self.work, task.split)
         else:
             run_reduce_task(self.work)
+            if not task.blocks:
+                self.capture.counters.clear()  # Hadoop drops them with the reducer's output.
 
     def _flooded(self) -> None:
         self.interrupt(Failure("printing", "The job printed without end, and was stopped."))
 
     def _failed(self, failure: Failure) -> Outcome:
         if self.work:
-            failure.step_number = self.work.task.step_number
+            failure.step_number, failure.round = self.work.task.step_number, self.work.task.round
             if self.work.under_way:
                 failure.stage, reader = self.work.under_way[-1]
                 reader.locate(failure)

@@ -20,6 +20,8 @@ class Work:
         self.grouping = grouping_for(task.step)
         self.spool = Spool(task.output_path)
         seed = f"{task.schedule.seed} {task.step_number} {task.split is None} {task.number}"
+        if task.round:
+            seed += f" {task.round}"
         self.random = random.Random(seed)
         random.seed(f"job {seed}")
         # A combiner runs in the middle of its mapper. A failure belongs to the last of these.

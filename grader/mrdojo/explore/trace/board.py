@@ -45,6 +45,7 @@ class Phase:
     title: str
     caption: str
     boxes: list[Box]
+    step_title: str = ""
 
     @property
     def rows(self) -> list[Row]:
@@ -95,6 +96,9 @@ class Board:
         for row in rows:
             row.followed_by = numbers[row.node]
         return cls(phases, {key: number for number, key in enumerate(keys)})
+
+    def step_title(self, step: int) -> str:
+        return next(phase.step_title for phase in self.phases if phase.step == step)
 
     @property
     def has_several_steps(self) -> bool:

@@ -39,6 +39,7 @@ class Load:
 
 @dataclass
 class StepFlow:
+    title: str
     input: Edge
     stops: list[Stop]
     loads: list[Load] = field(default_factory=list)
@@ -63,8 +64,14 @@ class StepFlow:
 
 
 def flow_of(run: Run) -> list[StepFlow]:
-    """The steps that finished."""
-    return [_step_flow(step_run) for step_run in (run.steps[:-1] if run.failure else run.steps)]
+    """The steps that finished. Of a loop, only the first two rounds and the last."""
+    finished = [step_run for step_run in run.steps if not step_run.failure]
+    last_rounds = {step_run.number: step_run.round for step_run in finished}
+    return [
+        _step_flow(step_run)
+        for step_run in finished
+        if step_run.round <= 2 or step_run.round == last_rounds[step_run.number]
+    ]
 
 
 def widest_edge(flow: list[StepFlow]) -> int:
@@ -96,7 +103,7 @@ def _step_flow(run: StepRun) -> StepFlow:
         for group, amounts in sorted(run.counters().items())
         for name, amount in sorted(amounts.items())
     }
-    return StepFlow(edge("input"), stops, loads, counters)
+    return StepFlow(run.title, edge("input"), stops, loads, counters)
 
 
 def _load(step: Step, share: list[Block]) -> Load:

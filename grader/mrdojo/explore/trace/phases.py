@@ -123,7 +123,7 @@ class _StepLayout:
 
     def _phase(self, kind: Kind, boxes: list[Box], caption: str = "") -> Phase:
         title, usual_caption = HEADINGS[kind]
-        return Phase(self.number, kind, title, caption or usual_caption, boxes)
+        return Phase(self.number, kind, title, caption or usual_caption, boxes, self.run.title)
 
     def _keyed(self, key: str, value: str, note: str = "") -> Row:
         own = Key(self.number, key)

@@ -27,7 +27,8 @@ def error_lines(error: str, indent: str = "") -> Iterator[str]:
 
 def board_lines(board: Board) -> Iterator[str]:
     for phase in board.phases:
-        step = f"Step {phase.step + 1}: " * (board.has_several_steps and phase.kind != "answer")
+        is_named = board.has_several_steps and phase.kind != "answer"
+        step = f"{phase.step_title}: " if is_named else ""
         title = style(step + phase.title, bold=True, fg="blue")
         yield f"\n{title}  {style(phase.caption, dim=True)}"
         for box in phase.boxes:
@@ -77,8 +78,8 @@ def flow_lines(flow: list[StepFlow]) -> Iterator[str]:
         figures = f"{edge.records:>11,} records {edge.bytes:>13,} bytes"
         return f"    ↓ {edge.name:<9}{figures}  {_bar(edge.bytes, widest)}".rstrip()
 
-    for number, step in enumerate(flow, 1):
-        yield "\n" + style(f"Step {number}", bold=True, fg="blue")
+    for step in flow:
+        yield "\n" + style(step.title, bold=True, fg="blue")
         yield edge_line(step.input)
         for stop in step.stops:
             yield f"  {style(stop.name, bold=True)} × {stop.tasks}"

@@ -20,6 +20,7 @@ _BY_KIND = {
 _BY_TYPE = {
     NO_MAIN: "no-main-guard",
     SHADOWED: "shadowed-module",
+    "EndlessRounds": "endless-rounds",
     "NotImplementedError": "not-written",
     "ModuleNotFoundError": "forbidden-import",
     "PermissionError": "not-allowed",
@@ -49,7 +50,7 @@ def cause(run: Run) -> str | None:
     if not failure.traceback and re.search("unpack|is not iterable", failure.message) and run.steps:
         returns = failure.stage in run.steps[-1].step.returning
         return "return-for-yield" if returns else "not-a-pair"
-    return _BY_KIND.get(failure.kind) or _BY_TYPE.get(failure.error_type)
+    return _BY_TYPE.get(failure.error_type) or _BY_KIND.get(failure.kind)
 
 
 def last_resort(failure: Failure, files: dict[str, bytes]) -> str:

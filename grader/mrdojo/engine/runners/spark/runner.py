@@ -1,7 +1,7 @@
 """Runs each step as one Spark job: read, map, shuffle by partition number, reduce, write."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import BinaryIO
 from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
 
-from mrdojo.engine.messages import Outcome, Plan, Step, Task
+from mrdojo.engine.messages import Outcome, Plan, Task
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.runners import sizing
 from mrdojo.engine.runners.launch import Launch
@@ -18,6 +18,7 @@ from mrdojo.engine.runners.spark import staging, tasks
 from mrdojo.engine.runners.spark.session import WORKERS_PYTHON, Session, explained
 from mrdojo.engine.runners.spark.storage import File, Range, Storage
 from mrdojo.engine.runners.spark.tasks import Bundle, LatestReports, Report, Source, StepWork
+from mrdojo.engine.runners.turns import steps_to_run
 from mrdojo.engine.sandbox.pool import WorkerPool, death
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
@@ -58,13 +59,12 @@ class SparkRunner:
 
     def run(self, files: list[File]) -> list[File]:
         """The last step's part files, or none after a failure."""
-        for number, step in enumerate(self.plan.steps):
-            files = self._run_step(number, step, files)
-            if self.result.failure:
-                break
-        return files
+        for step_run in steps_to_run(self.plan, self.result):
+            files = self._run_step(step_run, files)
+        return [] if self.result.failure else files
 
-    def _run_step(self, number: int, step: Step, files: list[File]) -> list[File]:
+    def _run_step(self, step_run: StepRun, files: list[File]) -> list[File]:
+        step, number = step_run.step, step_run.number
         sizes, cores = [file.size for file in files], self.session.cores()
         counts = sizing.splits_by_size(sizes, cores, MIN_SPLITS)
         numbered = self.plan.wants_docnos and not number and not step.reads_whole_files
@@ -75,7 +75,7 @@ class SparkRunner:
             sources += [Source(file.name, docno)] * len(cuts)
         reducers = step.reducers(max(sizing.busy_cores(sizes, cores), MIN_REDUCERS))
 
-        task = Task(number, step, 0, reducers, Schedule(isolated=True))
+        task = Task(number, step, 0, reducers, Schedule(isolated=True), round=step_run.round)
         task.block_bytes = sizing.block_bytes_for(len(ranges))
         reports = self.session.context.accumulator({}, LatestReports())
         script_folder = str(self.launch.script.absolute().parent)
@@ -87,11 +87,15 @@ class SparkRunner:
         else:
             output = chunks.mapPartitionsWithIndex(work.map_to_output)
 
-        name = f"step-{number + 1}"
-        step_run = self._follow(work, lambda: self.storage.write(output, name))
-        if self.result.failure:
+        folder = f"turn-{len(self.result.steps)}"
+        self._follow(step_run, work, lambda: self.storage.write(output, folder))
+        if step_run.failure:
             return []
-        return self.storage.parts(name, [task.bytes_out for task in step_run.last_tasks])
+        parts = self.storage.parts(folder, [task.bytes_out for task in step_run.last_tasks])
+        self.storage.remove(f"turn-{len(self.result.steps) - 1}")
+        return [
+            replace(part, name=f"step-{number + 1}/part-{n:05}") for n, part in enumerate(parts)
+        ]
 
     def _docnos(self, files: list[File], needed: bool) -> list[int]:
         """Files are numbered end to end, so one that is packed and not last is read twice."""
@@ -108,31 +112,30 @@ class SparkRunner:
                 sizes[number] = size
         return list(accumulate(sizes, initial=0))
 
-    def _follow(self, work: StepWork, action: Callable[[], None]) -> StepRun:
+    def _follow(self, step_run: StepRun, work: StepWork, action: Callable[[], None]) -> None:
         """Run a step to its end, or until it is known which task is the first to fail."""
-        task, map_count = work.template, len(work.sources)
-        keys = [(False, n) for n in range(map_count)] + [(True, n) for n in range(task.reducers)]
-        label = f"step {task.step_number + 1} of {len(self.plan.steps)}"
-        outcomes: list[Outcome] = []
+        maps, reducers = len(work.sources), work.template.reducers
+        keys = [(False, n) for n in range(maps)] + [(True, n) for n in range(reducers)]
 
         def take_reports() -> bool:
             # In order, so that the same fault shows on every run.
             reports = dict(work.reports.value)
-            for key in keys[len(outcomes) :]:
-                if key not in reports or self.result.failure:
+            for is_reducer, number in keys[len(step_run.tasks) :]:
+                if (is_reducer, number) not in reports:
                     break
-                outcomes.append(_outcome(reports[key]))
-                self.result.failure = outcomes[-1].failure
-            if len(reports) < map_count or not task.reducers:
-                self.launch.progress(f"{label}: map", len(reports) / map_count)
+                outcomes = step_run.reduces if is_reducer else step_run.maps
+                outcomes.append(_outcome(reports[is_reducer, number]))
+                if outcomes[-1].failure:
+                    return False
+            if len(reports) < maps or not reducers:
+                self.launch.progress(f"{step_run.title}: map", len(reports) / maps)
             else:
-                self.launch.progress(f"{label}: reduce", (len(reports) - map_count) / task.reducers)
-            return not self.result.failure
+                self.launch.progress(f"{step_run.title}: reduce", (len(reports) - maps) / reducers)
+            return True
 
         self.session.run(action, take_reports)
-        take_reports()
-        self.result.steps.append(StepRun(task.step, [], outcomes[:map_count], outcomes[map_count:]))
-        return self.result.steps[-1]
+        if not step_run.failure:
+            take_reports()
 
 
 def _cut(file: File, count: int) -> list[Range]:

@@ -123,7 +123,10 @@ class Storage:
             raise UserError(
                 f"{folder}: what the workers wrote there is not visible here. {SHARING}"
             )
-        return [File(f"{name}/part-{n:05}", file.uri, file.size) for n, file in enumerate(files)]
+        return files
+
+    def remove(self, name: str) -> None:
+        self.system.delete(self.path(self.folder, name), True)
 
     def _path_of(self, uri: str) -> Any:
         return self.path(self.jvm.java.net.URI(uri))
