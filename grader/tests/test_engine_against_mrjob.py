@@ -126,6 +126,15 @@ def reducer(self, key, values):
 def mapper_raw(self, path, uri):
     yield os.path.basename(uri), len(open(path, "rb").read())
 """,
+    "commands and filters": COUNTING
+    + """
+def steps(self):
+    return [
+        MRStep(mapper_cmd="tr a-z A-Z", reducer_cmd=["uniq"]),
+        MRStep(mapper_pre_filter="grep -v DOG | cat", mapper=self.mapper, reducer=self.reducer),
+        MRStep(reducer_pre_filter="grep e", reducer=self.reducer),
+    ]
+""",
     "an overridden reduce_pairs": COUNTING
     + """
 def reduce_pairs(self, pairs, step_num=0):

@@ -142,7 +142,6 @@ def test_prints_are_capped_and_stay_out_of_the_output(tmp_path):
 @pytest.mark.parametrize(
     "body, name",
     [
-        ("def mapper_cmd(self):\n    return 'cat'", "mapper_cmd"),
         ("def spark(self, source, target):\n    pass", "SparkStep"),
         ("HADOOP_INPUT_FORMAT = 'Whole'" + COUNTING, "HADOOP_INPUT_FORMAT"),
         ("PARTITIONER = 'com.example.Own'" + COUNTING, "com.example.Own"),

@@ -13,6 +13,7 @@ import pytest
 
 from mrdojo.engine.results import explain
 from mrdojo.engine.runners.launch import Launch, run_here
+from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.runners.spark.starting import obstacle
 from mrdojo.errors import UserError
 from mrdojo.explore.demo import command_line
@@ -161,6 +162,15 @@ def test_rounds(spark, tmp_path):
     run, lines = spark.agreed(write_job(tmp_path, HALVING), write(tmp_path / "in", "2\n3\n"))
     assert [step.round for step in run.steps] == [0, 1, 1, 2, 2, 0]
     assert sorted(values(lines)) == [[[1, 1], [2, 0]], [[1, 1], [2, 0]]]
+
+
+def test_streaming_scripts(spark, tmp_path):
+    write(tmp_path / "helper.py", "SUFFIX = open('side').read()")
+    source = "import sys, helper\r\nfor line in sys.stdin: print(line.strip() + helper.SUFFIX)\r\n"
+    scripts = Scripts(str(write(tmp_path / "map.py", source)), None, "uniq -c")
+    text, side = write(tmp_path / "in", "é\nb\né\n"), write(tmp_path / "side", "!")
+    _, lines = spark.agreed(scripts, text, "--files", side)
+    assert sorted(line.decode().split() for line in lines) == [["1", "b!"], ["2", "é!"]]
 
 
 def test_mapper_raw_gets_each_file_as_stored(spark, tmp_path):

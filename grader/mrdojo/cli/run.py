@@ -1,8 +1,14 @@
 """`mrdojo run`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+from mrdojo.cli.jobs import job_arguments
+
+if TYPE_CHECKING:
+    from mrdojo.engine.runners.scripts import Scripts
 
 
 class JobFailed(click.ClickException):
@@ -11,21 +17,20 @@ class JobFailed(click.ClickException):
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("job", type=click.Path(path_type=Path))
-@click.argument("args", nargs=-1, type=click.UNPROCESSED, metavar="INPUT... [JOB OPTIONS]")
+@job_arguments()
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file.")
 @click.option("--engine", type=click.Choice(["local", "spark"]), help="Default: local.")
 @click.option("--spark-master", metavar="URL", help="A Spark cluster. Default: this machine.")
 @click.option("-q", "--quiet", is_flag=True, help="Show no counters.")
 def run(
-    job: Path,
-    args: tuple[str, ...],
+    job: "str | Scripts",
+    args: list[str],
     output: Path | None,
     engine: str | None,
     spark_master: str | None,
     quiet: bool,
 ) -> None:
-    """Run any MRJob on all cores, or on Spark.
+    """Run any MRJob, or Streaming scripts, on all cores, or on Spark.
 
     An INPUT is a file (.gz and .bz2 too), a folder, - for standard input, or a data set:
     inaugural, ngrams, stopwords or phrases.
@@ -49,13 +54,14 @@ def run(
         from mrdojo.engine.runners.spark.starting import run_on_spark
 
         execute = partial(run_on_spark, master=spark_master)
+    launch = Launch(Path(job) if isinstance(job, str) else job, args, datasets.resolve, output)
     with ExitStack() as stack:
         stream = sys.stdout.buffer
         if output:
-            refuse_to_replace_part_of(job, output)
+            for script in launch.python_files:
+                refuse_to_replace_part_of(script, output)
             stream = stack.enter_context(open(stack.enter_context(replacing(output)), "wb"))
-        with progress_bar() as progress:
-            launch = Launch(job, list(args), datasets.resolve, output, progress)
+        with progress_bar() as launch.progress:
             result = execute(launch, stream)
         stream.flush()
         if (result.failure or not quiet) and (summary := run_summary(result)):

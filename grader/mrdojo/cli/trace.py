@@ -1,15 +1,21 @@
 """`mrdojo trace`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from mrdojo.cli.jobs import job_arguments
+
+if TYPE_CHECKING:
+    from mrdojo.engine.runners.scripts import Scripts
+
 
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("target", metavar="ID|JOB.py")
-@click.argument("args", nargs=-1, type=click.UNPROCESSED, metavar="[INPUT]... [JOB OPTIONS]")
-@click.option("--job", type=click.Path(path_type=Path), help="Use this file for the challenge.")
+@job_arguments("ID|JOB.py", with_passes=True)
+@click.option(
+    "--job", "own_file", type=click.Path(path_type=Path), help="Use this file for the challenge."
+)
 @click.option("--solution", is_flag=True, help="Use the reference job.")
 @click.option("--failure", type=click.IntRange(1), metavar="N", help="Replay a failed check.")
 @click.option("--full", is_flag=True, help="Draw the flow; by default, of the real data.")
@@ -21,15 +27,10 @@ import click
     type=click.Choice(["input", "reversed", "shuffled"]),
     help="How each key's values arrive.",
 )
-@click.option(
-    "--combiner",
-    type=click.Choice(["once", "skipped", "twice", "partial", "nested"]),
-    help="When the combiner runs.",
-)
 def trace(
-    target: str,
-    args: tuple[str, ...],
-    job: Path | None,
+    job: "str | Scripts",
+    args: list[str],
+    own_file: Path | None,
     solution: bool,
     failure: int | None,
     full: bool,
@@ -51,7 +52,7 @@ def trace(
         refuse_unless_a_page(page)
     choices = {name: value for name, value in schedule.items() if value}
     with progress_bar() as progress:
-        request = Request(target, list(args), choices, job, solution, failure, full, page, progress)
+        request = Request(job, args, choices, own_file, solution, failure, full, page, progress)
         traced = request.trace(Workspace.around(Path.cwd()))
     if page:
         save(page, traced.page().encode())

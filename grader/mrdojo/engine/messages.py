@@ -41,6 +41,8 @@ class Program:
     import_paths: list[str] = field(default_factory=list)
     env: dict[str, str] = field(default_factory=dict)
     cwd: str = ""  # empty for a new folder
+    # For Streaming scripts. Then `script` is only a name, and no such file is run.
+    commands: dict[Stage, list[str]] = field(default_factory=dict)
 
     @property
     def has_side_files(self) -> bool:
@@ -72,6 +74,8 @@ class Step:
     pinned_reducers: int | None
     jobconf: dict[str, str]
     returning: list[Stage]  # the stages whose function is not a generator
+    commands: dict[Stage, list[str]] = field(default_factory=dict)  # stages that are not Python
+    filters: dict[Stage, str] = field(default_factory=dict)  # shell commands before a stage
     loop: Loop | None = None  # the loop that starts at this step
 
     def reducers(self, unless_pinned: int) -> int:

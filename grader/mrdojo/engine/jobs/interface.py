@@ -2,26 +2,33 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from mrdojo.engine.messages import FailureKind, Plan, Stage, Task
-from mrdojo.engine.shuffle.codec import Output, Pair, Reader
+from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader
 
-# Decodes a stage's input: to (key, value) for a mapper, and to (key, values) for the others.
-Input = Callable[[Reader], Iterable[Pair]]
+
+class Input(NamedTuple):
+    """A stage's input, to be read in one of two ways."""
+
+    # As (key, value) for a mapper, and as (key, values) for a combiner or reducer.
+    decoded: Callable[[Reader], Iterable[Pair]]
+    chunks: Callable[[], Iterable[bytes]]  # As whole lines, each ending in LF.
 
 
 class Job(Protocol):
     def plan(self) -> Plan:
         """The job's steps, and the files that they need."""
 
-    def start(self, task: Task, stage: Stage, given: Input) -> AbstractContextManager[Output]:
+    def start(
+        self, task: Task, stage: Stage, given: Input
+    ) -> AbstractContextManager[Output | Printed]:
         """Start a new mapper, combiner or reducer. It works as its output is read."""
 
 
 class Refusal(Exception):
     """A failure that needs no traceback."""
 
-    def __init__(self, kind: FailureKind, message: str) -> None:
+    def __init__(self, kind: FailureKind, message: str, error_type: str = "") -> None:
         super().__init__(message)
-        self.kind = kind
+        self.kind, self.error_type = kind, error_type

@@ -10,6 +10,7 @@ from mrjob.job import MRJob
 from mrjob.runner import _SORT_VALUES_JOBCONF
 from mrjob.setup import WorkingDirManager
 from mrjob.step import MRStep
+from mrjob.util import shlex_split
 
 from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.engine.messages import KeyRules, Plan, Stage, Step
@@ -35,6 +36,8 @@ def plan_of(job: Any, script: str) -> Plan:
     steps = [_step(job, number, step, settings) for number, step in enumerate(job.steps())]
     for step, loop in zip(steps, loops, strict=True):
         step.loop = loop
+        if any(each.commands for each in steps):
+            step.json_shuffle = False  # A command may print anything.
     if not steps:
         raise Refusal("no-job", "The job has no mapper, combiner, reducer or steps().")
     args, uploads = settings["extra_args"], settings["upload_files"] + settings["upload_dirs"]
@@ -89,12 +92,10 @@ def _refuse_what_is_not_modelled(job: Any, settings: dict[str, Any]) -> None:
 def _step(job: Any, number: int, step: Any, settings: dict[str, Any]) -> Step:
     if not isinstance(step, MRStep):
         raise _unsupported(type(step).__name__)
-    for name in (f"{stage}_{suffix}" for stage in STAGES for suffix in ("cmd", "pre_filter")):
-        if step[name]:
-            raise _unsupported(name)
     if number and step["mapper_raw"]:
         raise _unsupported("mapper_raw after the first step")
-    stages = [stage for stage in STAGES if stage in step.description(number)]
+    parts = step.description(number)
+    stages = [stage for stage in STAGES if stage in parts]
     sorting = _SORT_VALUES_JOBCONF if settings["sort_values"] else {}
     own = combine_jobconfs(settings["jobconf"], step["jobconf"])
     defaults = {name: v for name, v in sorting.items() if jobconf_from_dict(own, name) is None}
@@ -103,7 +104,8 @@ def _step(job: Any, number: int, step: Any, settings: dict[str, Any]) -> Step:
     pinned = _number(jobconf, "mapreduce.job.reduces", -1)
     if pinned == 0:
         stages = [stage for stage in stages if stage == "mapper"]
-    protocols = {stage: job.pick_protocols(number, stage) for stage in stages}
+    in_python = [stage for stage in stages if parts[stage]["type"] == "script"]
+    protocols = {stage: job.pick_protocols(number, stage) for stage in in_python}
     in_shuffle = [
         *protocols.get("mapper", ())[1:],
         *protocols.get("combiner", ()),
@@ -118,7 +120,9 @@ def _step(job: Any, number: int, step: Any, settings: dict[str, Any]) -> Step:
         keys=keys,
         pinned_reducers=pinned if pinned > 0 else None,
         jobconf=jobconf,
-        returning=[stage for stage in stages if not inspect.isgeneratorfunction(step[stage])],
+        returning=[stage for stage in in_python if not inspect.isgeneratorfunction(step[stage])],
+        commands={s: shlex_split(parts[s]["command"]) for s in stages if s not in in_python},
+        filters={s: parts[s]["pre_filter"] for s in stages if "pre_filter" in parts[s]},
     )
 
 

@@ -4,18 +4,20 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from mrjob.job import MRJob
 
-from mrdojo.engine.jobs import drivers, planning
+from mrdojo.engine.jobs import commands, drivers, planning
 from mrdojo.engine.jobs.interface import Input
 from mrdojo.engine.jobs.loading import Loader
 from mrdojo.engine.messages import Plan, Split, Stage, Task
-from mrdojo.engine.shuffle.codec import Output, Pair
-from mrdojo.job.linejob import LineJob
+from mrdojo.engine.shuffle import codec
+from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader
+from mrdojo.job.linejob import LineJob, NumberedLineProtocol
 
 _LOOPS = {"mapper": "map_pairs", "combiner": "combine_pairs", "reducer": "reduce_pairs"}
 
@@ -34,14 +36,35 @@ class PythonJob:
         return plan
 
     @contextmanager
-    def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output]:
+    def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output | Printed]:
         args = [f"--step-num={task.step_number}", f"--{stage}"]
         if stage == "mapper" and task.step.reads_whole_files and task.split:
             args += [_path_of(task.split), task.split.name]
         with self.loader.job(*args) as job:
+            is_numbered = isinstance(job, LineJob) and stage == "mapper" and not task.step_number
+            chunks = _with_docnos(given) if is_numbered else given.chunks()
+            if stage in task.step.commands:
+                yield commands.command_output(task.step, stage, chunks)
+                return
             read, write = job.pick_protocols(task.step_number, stage)
-            calls = _calls(job, task.step_number, stage, given(read))
-            yield Output(chain.from_iterable(calls), write)
+            if stage in task.step.filters:
+                pairs = _decoded(commands.filtered(task.step, stage, chunks), stage, read)
+            else:
+                pairs = given.decoded(read)
+            yield Output(chain.from_iterable(_calls(job, task.step_number, stage, pairs)), write)
+
+
+def _with_docnos(given: Input) -> Iterator[bytes]:
+    """A LineJob's input as a command gets it on mrjob's own runners: `docno TAB line`."""
+    protocol = NumberedLineProtocol()
+    yield from map(codec.bytes_of, Output(given.decoded(protocol.read), protocol.write).lines())
+
+
+def _decoded(chunks: Iterable[list[str]], stage: Stage, read: Reader) -> Iterable[Pair]:
+    pairs = (read(line.encode("latin-1")) for lines in chunks for line in lines)
+    if stage == "mapper":
+        return pairs
+    return ((key, (value for _, value in same)) for key, same in groupby(pairs, itemgetter(0)))
 
 
 def _calls(job: Any, number: int, stage: Stage, given: Iterable[Pair]) -> Iterator[Iterable[Pair]]:

@@ -140,6 +140,9 @@ def _objection(plan: Plan | None, program: Program) -> Failure | None:
     if not plan.has_main:
         message = "The file never calls run() on its job class, so running it does nothing."
         return Failure("usage", message, NO_MAIN)
+    if any(step.commands or step.filters for step in plan.steps):
+        message = "A graded job cannot start a process, so it can have no *_cmd or *_pre_filter."
+        return Failure("unsupported", message)
     if len(plan.steps) > MAX_STEPS:
         return Failure("limit", f"A graded job may have at most {MAX_STEPS} steps.")
     if any(not 0 <= (step.loop.times or 0) <= MAX_ROUNDS for step in plan.steps if step.loop):

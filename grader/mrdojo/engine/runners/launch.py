@@ -10,15 +10,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from mrdojo.engine import splitting
+from mrdojo.engine.jobs.sources import job_files
 from mrdojo.engine.messages import Plan, Program, Request, Split
 from mrdojo.engine.pieces import Spool, chunks_of
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.local import Progress, Runner
+from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
 from mrdojo.job.files import input_files
 
+ON_A_CLUSTER = Schedule(isolated=True, declared_files_only=True)
 # An input's name, and a file that holds it. A URI has no such file.
 Input = tuple[str, Path | None]
 
@@ -32,23 +35,34 @@ def cores() -> int:
 class Launch:
     """A job, its command line, and where its output goes."""
 
-    script: Path
+    script: Path | Scripts
     args: list[str]
     resolve: Callable[[str], str] = str  # turns a data set's name into its path
     output_path: Path | None = None  # only so that it can be told from the inputs
     progress: Progress = lambda phase, share: None
 
+    @property
+    def python_files(self) -> list[Path]:
+        """The job's file, or those of its Streaming scripts that are Python."""
+        return self.script.python_scripts if isinstance(self.script, Scripts) else [self.script]
+
     def plan(self, workers: WorkerPool) -> Run:
         """Ask the job for its plan, and make sure that its side files are there."""
-        if not self.script.is_file():
+        if isinstance(self.script, Scripts):
+            program = Program("scripts", self.args, commands=self.script.commands)
+        elif self.script.is_file():
+            program = Program(str(self.script.absolute()), self.args)
+        else:
             raise UserError(f"{self.script}: no such job file")
-        for text in (str(self.script.absolute()), os.getcwd(), *self.args):
+        program.cwd = os.getcwd()
+        for text in (program.script, program.cwd, str(self.script), *self.args):
             _require_text(text)
-        program = Program(str(self.script.absolute()), self.args, cwd=os.getcwd())
         outcome = workers.call(Request(program), isolated=True)
         if plan := outcome.plan:
             if plan.driver_fault:
                 raise UserError(f"{self.script}: {plan.driver_fault}")
+            if isinstance(self.script, Scripts):
+                plan.files = self.script.files | plan.files
             plan.inputs = [self.resolve(name) for name in plan.inputs]
             for uploads in (plan.files, plan.archives, plan.py_files):
                 uploads.update({name: self.resolve(path) for name, path in uploads.items()})
@@ -58,7 +72,7 @@ class Launch:
                             f"{path}: no such file (the job declares it as a side file)"
                         )
                     self.refuse_to_overwrite(Path(path))
-            self.refuse_to_overwrite(self.script)
+            self.refuse_to_overwrite(Path(program.script))
         return Run(failure=outcome.failure, start_up=outcome)
 
     def refuse_to_overwrite(self, source: Path) -> None:
@@ -79,6 +93,7 @@ class Launch:
             else:  # Not by copyfile, which refuses a pipe.
                 with open(path, "rb") as original:
                     _copied(original, folder).rename(copies[name])
+                os.chmod(copies[name], 0o700)  # Hadoop lets a task run any of its files.
         return Program(
             script=os.path.abspath(plan.script),
             args=plan.task_args,
@@ -86,6 +101,7 @@ class Launch:
             archives={name: copies[name] for name in plan.archives},
             import_paths=list(plan.py_files),
             env=plan.env,
+            commands=self.script.commands if isinstance(self.script, Scripts) else {},
         )
 
     def input_files(self, plan: Plan, folder: Path, uris: bool = False) -> list[Input]:
@@ -122,9 +138,16 @@ class Launch:
             if path
         )
 
-    def runner(self, workers: WorkerPool, plan: Plan) -> Runner:
-        """A runner for input of any size, on all cores."""
-        runner = Runner(workers, self.program(plan, workers.root), plan, Schedule(isolated=True))
+    def runner(self, workers: WorkerPool, plan: Plan, schedule: Schedule = ON_A_CLUSTER) -> Runner:
+        """A runner for input of any size, on all cores. It can be run any number of times."""
+        program = self.program(plan, Path(tempfile.mkdtemp(dir=workers.root)))
+        if not schedule.declared_files_only:
+            declared = program.links | program.archives
+            for script in self.python_files:
+                for name, content in job_files(script.absolute()).items():
+                    if not name.endswith(".py") and name.partition("/")[0] not in declared:
+                        program.files[name] = content
+        runner = Runner(workers, program, plan, schedule)
         return replace(runner, cores=cores(), on_disk=True, progress=self.progress)
 
 

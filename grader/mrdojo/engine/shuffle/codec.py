@@ -62,6 +62,16 @@ class Output:
         return refusal
 
 
+@dataclass
+class Printed:
+    """What a command prints, in chunks of lines."""
+
+    chunks: Iterable[list[str]]
+
+    def lines(self) -> Iterator[list[str]]:
+        return iter(self.chunks)
+
+
 def quick_json(value: Any) -> str:
     """The same text as json.dumps gives, sooner for numbers and short lists."""
     kind = type(value)
@@ -89,6 +99,12 @@ def is_json(method: Reader | Writer) -> bool:
 
 def lines_of(chunk: bytes) -> list[str]:
     return chunk.decode("latin-1").removesuffix("\n").split("\n")
+
+
+def with_plain_line_ends(chunk: bytes) -> bytes:
+    if b"\r" in chunk:
+        chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return chunk if chunk.endswith(b"\n") else chunk + b"\n"
 
 
 def bytes_of(lines: list[str]) -> bytes:
@@ -119,3 +135,17 @@ def shown(value: Any) -> str:
         return plain(json.dumps(value, ensure_ascii=False))
     except (TypeError, ValueError):
         return plain(repr(value))
+
+
+def readable(encoded: str) -> str:
+    """An encoded key or value, spelt as `shown` spells it if it is JSON."""
+    text = encoded.encode("latin-1").decode(errors="backslashreplace")
+    try:
+        return shown(json.loads(text))
+    except (ValueError, RecursionError):
+        return text
+
+
+def readable_fields(line: str) -> tuple[str, str]:
+    key, _, value = line.partition("\t")
+    return readable(key), readable(value)

@@ -10,7 +10,7 @@ from typing import Any
 from mrdojo.engine.messages import KeyRules, Step
 from mrdojo.engine.shuffle import codec, keyfields
 from mrdojo.engine.shuffle.blocks import SLICE, Batch
-from mrdojo.engine.shuffle.codec import Output, Reader, quick_json
+from mrdojo.engine.shuffle.codec import Output, Printed, Reader, quick_json
 
 SPILL_BYTES = 96 << 20
 # What Python spends on a key or a value, beyond its text.
@@ -28,7 +28,7 @@ class LineGrouping:
     def __init__(self, rules: KeyRules) -> None:
         self.rules = rules
 
-    def spills(self, output: Output) -> Iterator[Batch]:
+    def spills(self, output: Output | Printed) -> Iterator[Batch]:
         """A mapper's records by key, a memory's worth at a time. They are not sorted yet."""
         return self.line_spills(output.lines())
 
@@ -98,9 +98,10 @@ class JsonGrouping(LineGrouping):
     JSON text has no tab, so a value with a tab is a whole line, filed under a key not its own.
     """
 
-    def spills(self, output: Output) -> Iterator[Batch]:
+    def spills(self, output: Output | Printed) -> Iterator[Batch]:
         # The engine's hottest loop. So a key that is a string is encoded only once, in `_spill`,
         # and sizes are added up only after each slice of records.
+        assert isinstance(output, Output)  # A job with commands does not use this layout.
         pairs = iter(output.pairs)
         by_string: dict[str, list[str]] = defaultdict(list)
         by_json: dict[str, list[str]] = defaultdict(list)

@@ -24,7 +24,7 @@ def own_frames(frames: Iterable[traceback.FrameSummary], loader: Loader) -> str:
 
 def describe(error: BaseException, loader: Loader) -> Failure:
     if isinstance(error, Refusal):
-        return Failure(error.kind, plain(str(error)))
+        return Failure(error.kind, plain(str(error)), error.error_type)
     cause = error.__cause__ or error if isinstance(error, Unencodable) else error
     if isinstance(cause, MemoryError):
         traceback.clear_frames(error.__traceback__)  # Describing it needs some room.

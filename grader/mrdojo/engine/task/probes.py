@@ -5,6 +5,8 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from mrjob.protocol import PickleProtocol
@@ -12,7 +14,7 @@ from mrjob.protocol import PickleProtocol
 from mrdojo.engine.jobs.interface import Input, Job
 from mrdojo.engine.jobs.loading import Loader
 from mrdojo.engine.messages import Event, Outcome, Plan, Program, Stage, Task
-from mrdojo.engine.shuffle.codec import Output, Pair, shown
+from mrdojo.engine.shuffle.codec import Output, Pair, Printed, lines_of, readable_fields, shown
 
 MAX_EVENTS = 50_000
 
@@ -48,13 +50,22 @@ class ProbedJob:
         return self.job.plan()
 
     @contextmanager
-    def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output]:
+    def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output | Printed]:
         name = self.probes.count_reads_of
+        probed = Input(
+            lambda read: self._inputs(task, stage, given.decoded(read)),
+            lambda: self._lines_in(stage, given.chunks()) if self.probes.events else given.chunks(),
+        )
         with (
             _counting_reads(name, self.outcome) if name and stage != "combiner" else nullcontext(),
-            self.job.start(task, stage, lambda read: self._inputs(task, stage, given(read))) as out,
+            self.job.start(task, stage, probed) as output,
         ):
-            yield Output(self._outputs(stage, out.pairs), out.write)
+            if self.probes.events:
+                self._note(Event(stage, "start"))
+            if isinstance(output, Output):
+                yield Output(self._outputs(stage, output.pairs), output.write)
+            else:
+                yield Printed(self._lines_out(stage, output)) if self.probes.events else output
 
     def _inputs(self, task: Task, stage: Stage, pairs: Iterable[Pair]) -> Iterable[Pair]:
         if stage != "mapper" and (self.probes.values_as_lists or self.probes.events):
@@ -68,10 +79,25 @@ class ProbedJob:
         return pairs
 
     def _outputs(self, stage: Stage, pairs: Iterable[Pair]) -> Iterable[Pair]:
-        if self.probes.events:
-            self._note(Event(stage, "start"))
-            pairs = self._noted(pairs, stage, "out")
-        return pairs
+        return self._noted(pairs, stage, "out") if self.probes.events else pairs
+
+    def _lines_in(self, stage: Stage, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        records: list[tuple[str, str]] = []
+        for chunk in chunks:
+            records += map(readable_fields, lines_of(chunk))
+            yield chunk
+        if stage != "mapper":
+            groups = groupby(records, itemgetter(0))
+            records = [(key, f"[{', '.join(v for _, v in same)}]") for key, same in groups]
+        for key, value in records:
+            self._note(Event(stage, "in", key, value))
+        self._note(Event(stage, "end"))
+
+    def _lines_out(self, stage: Stage, output: Printed) -> Iterator[list[str]]:
+        for lines in output.lines():
+            for line in lines:
+                self._note(Event(stage, "out", *readable_fields(line)))
+            yield lines
 
     def _noted(self, pairs: Iterable[Pair], stage: Stage, kind: Any) -> Iterator[Pair]:
         for key, value in pairs:

@@ -1,5 +1,6 @@
 """Decodes a stage's input, and remembers how far it has got in order to explain a failure."""
 
+from codecs import BOM_UTF8 as BOM
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby
 from operator import itemgetter, length_hint
@@ -42,6 +43,12 @@ class SplitReader:
     def decoded(self, read: Reader) -> Iterable[Pair]:
         return chain.from_iterable(self._pairs(chunk, read) for chunk in self.chunks())
 
+    def encoded(self) -> Iterator[bytes]:
+        for chunk in self.chunks():
+            chunk = codec.with_plain_line_ends(chunk if self.position else chunk.removeprefix(BOM))
+            self.outcome.records_in += chunk.count(b"\n")
+            yield chunk
+
     def _pairs(self, chunk: bytes, read: Reader) -> Iterable[Pair]:
         split = self.split
         if codec.protocol_of(read) is NumberedLineProtocol:
@@ -71,17 +78,20 @@ class GroupReader:
     """A combiner's or a reducer's input: each key with its values."""
 
     def __init__(self, batches: Iterable[Batch], grouping: LineGrouping) -> None:
-        self.batches, self.grouping = batches, grouping
+        self.slices = (part for batch in batches for part in batch.slices())
+        self.grouping = grouping
         self.key: Any = _NO_KEY
 
     def decoded(self, read: Reader) -> Iterable[Pair]:
         """As in mrjob, neighbours with equal keys make a group, and its values are a generator."""
-        slices = (part for batch in self.batches for part in batch.slices())
-        runs = chain.from_iterable(self.grouping.runs(part, read) for part in slices)
+        runs = chain.from_iterable(self.grouping.runs(part, read) for part in self.slices)
         for key, same_key in groupby(runs, itemgetter(0)):
             self.key = key
             yield key, (value for _, values in same_key for value in values)
         self.key = _NO_KEY
+
+    def encoded(self) -> Iterator[bytes]:
+        return (codec.bytes_of(self.grouping.lines(part)) for part in self.slices)
 
     def locate(self, failure: Failure) -> None:
         if self.key is not _NO_KEY:

@@ -10,6 +10,7 @@ from mrdojo.engine.jobs.interface import Job
 from mrdojo.engine.jobs.loading import Loader
 from mrdojo.engine.jobs.mrjob_setup import adjust_mrjob
 from mrdojo.engine.jobs.python_job import PythonJob
+from mrdojo.engine.jobs.streaming_job import StreamingJob
 from mrdojo.engine.messages import Failure, Outcome, Probes, Request, Task
 from mrdojo.engine.task import failures
 from mrdojo.engine.task.capture import Capture
@@ -59,11 +60,10 @@ class Serving:
 
     def _job(self) -> tuple[Job, Loader]:
         program, task = self.request.program, self.request.task
-        if task and task.probes != Probes():
-            probed = ProbedLoader(program, task)
-            return ProbedJob(PythonJob(probed), probed, self.outcome), probed
-        loader = Loader(program)
-        return PythonJob(loader), loader
+        probed = ProbedLoader(program, task) if task and task.probes != Probes() else None
+        loader = probed or Loader(program)
+        job: Job = StreamingJob(program) if program.commands else PythonJob(loader)
+        return ProbedJob(job, probed, self.outcome) if probed else job, loader
 
     def _run(self, task: Task, job: Job) -> None:
         os.environ.update(task_variables(task))

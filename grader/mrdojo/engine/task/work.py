@@ -4,10 +4,10 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from mrdojo.engine.jobs.interface import Job
+from mrdojo.engine.jobs.interface import Input, Job
 from mrdojo.engine.messages import Outcome, Stage, Task
 from mrdojo.engine.pieces import Spool
-from mrdojo.engine.shuffle.codec import Output
+from mrdojo.engine.shuffle.codec import Output, Printed
 from mrdojo.engine.shuffle.grouping import grouping_for
 from mrdojo.engine.task.reading import GroupReader, SplitReader
 
@@ -28,9 +28,11 @@ class Work:
         self.under_way: list[tuple[Stage, SplitReader | GroupReader]] = []
 
     @contextmanager
-    def running(self, stage: Stage, reader: SplitReader | GroupReader) -> Iterator[Output]:
+    def running(
+        self, stage: Stage, reader: SplitReader | GroupReader
+    ) -> Iterator[Output | Printed]:
         """The output of the job's mapper, combiner or reducer for this input."""
-        with self.job.start(self.task, stage, reader.decoded) as output:
+        with self.job.start(self.task, stage, Input(reader.decoded, reader.encoded)) as output:
             self.under_way.append((stage, reader))
             yield output
             self.under_way.pop()

@@ -13,6 +13,7 @@ from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import CheckResult
 from mrdojo.engine.runners.launch import Launch
 from mrdojo.engine.runners.local import Progress
+from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.errors import UserError
 from mrdojo.explore.trace import recording
@@ -23,7 +24,7 @@ from mrdojo.workspace.folder import Workspace
 
 @dataclass
 class Request:
-    target: str  # a challenge's ID, or a job file
+    target: str | Scripts  # a challenge's ID, a job file or Streaming scripts
     args: list[str]
     choices: Choices
     job: Path | None = None
@@ -34,13 +35,14 @@ class Request:
     progress: Progress = lambda phase, share: None
 
     def trace(self, workspace: Workspace) -> Trace:
-        if self.target.endswith(".py") or Path(self.target).is_file():
+        target = self.target
+        if isinstance(target, Scripts) or target.endswith(".py") or Path(target).is_file():
             if self.job or self.solution or self.failure:
                 raise UserError("--job, --solution and --failure go with a challenge's ID")
-            return self._on_files(Path(self.target), self.args)
+            return self._on_files(Path(target) if isinstance(target, str) else target, self.args)
         if self.failure and (self.args or self.full):
             raise UserError("--failure brings its own input and options; leave out the others")
-        [challenge] = workspace.course.find([self.target])
+        [challenge] = workspace.course.find([target])
         script = self._script(workspace, challenge)
         self._launch(script, []).refuse_to_overwrite(script)
         if self.args:
@@ -110,10 +112,10 @@ class Request:
                 args = arguments(self._case(challenge), Path(name, "case"))
             return self._on_files(script, args)
 
-    def _launch(self, script: Path, args: list[str]) -> Launch:
+    def _launch(self, script: Path | Scripts, args: list[str]) -> Launch:
         return Launch(script, args, datasets.resolve, self.page, self.progress)
 
-    def _on_files(self, script: Path, args: list[str]) -> Trace:
+    def _on_files(self, script: Path | Scripts, args: list[str]) -> Trace:
         return recording.trace_files(self._launch(script, args), self.choices, self.full)
 
 

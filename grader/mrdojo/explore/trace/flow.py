@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from mrdojo.engine.messages import Block, Step
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.shuffle import blocks, keyfields
-from mrdojo.explore.trace.phases import readable
+from mrdojo.engine.shuffle.codec import readable
 
 
 @dataclass

@@ -1,14 +1,13 @@
 """Lays out a run's events and shuffle blocks as the phases of each step."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from mrdojo.engine.messages import Event, Outcome, Split, Stage
+from mrdojo.engine.messages import Event, Outcome, Split, Stage, Step
 from mrdojo.engine.results import Run, StepRun, explain
 from mrdojo.engine.shuffle import blocks
-from mrdojo.engine.shuffle.codec import shown
+from mrdojo.engine.shuffle.codec import readable_fields
 from mrdojo.engine.shuffle.grouping import grouping_for
 from mrdojo.explore.trace.board import Box, Key, Kind, Lineage, Phase, Row
 from mrdojo.job.files import line_starts, raw_lines
@@ -24,6 +23,13 @@ HEADINGS: dict[Kind, tuple[str, str]] = {
     "group": ("Sort and group", "Each reducer sorts its keys, and gathers the values of each."),
     "reduce": ("Reduce", "The reducer is called once for each key, with all of its values."),
 }
+FOR_COMMANDS: dict[Kind, tuple[Stage, str]] = {
+    "map": ("mapper", "The mapper reads its split, and prints lines. A key ends at the first tab."),
+    "reduce": (
+        "reducer",
+        "The reducer reads those records as lines, and sees where a key changes.",
+    ),
+}
 
 
 @dataclass
@@ -35,7 +41,7 @@ class Call:
     yielded: list[Event] = field(default_factory=list)
 
 
-def passes(task: Outcome, stage: Stage) -> list[list[Call]]:
+def passes(step: Step, task: Outcome, stage: Stage) -> list[list[Call]]:
     """The calls of each pass that a task made with one stage."""
     found: list[list[Call]] = []
     for event in (event for event in task.events if event.stage == stage):
@@ -47,13 +53,22 @@ def passes(task: Outcome, stage: Stage) -> list[list[Call]]:
             found[-1].append(Call(f"{stage}_final"))
         else:
             found[-1][-1].yielded.append(event)
-    return found
+    return list(map(_of_a_command, found)) if stage in step.commands | step.filters else found
 
 
-def combiner_passes(task: Outcome) -> list[list[Call]]:
+def _of_a_command(calls: list[Call]) -> list[Call]:
+    """A command makes no calls. What it prints is shown with the input that had the same key."""
+    by_key = {call.given.key: call for call in calls if call.given and call.name != "mapper"}
+    last = replace(calls[-1], name="", yielded=[])
+    for event in calls[-1].yielded:
+        by_key.get(event.key, last).yielded.append(event)
+    return [*calls[:-1], last]
+
+
+def combiner_passes(step: Step, task: Outcome) -> list[list[Call]]:
     """The combiner is started for each reducer's share. Starts on other keys make one pass."""
     found: list[list[Call]] = []
-    for calls in passes(task, "combiner"):
+    for calls in passes(step, task, "combiner"):
         same_pass = next((seen for seen in found if _keys(seen).isdisjoint(_keys(calls))), None)
         if same_pass:
             same_pass += calls
@@ -66,17 +81,8 @@ def _keys(calls: list[Call]) -> set[str]:
     return {call.given.key for call in calls if call.given}
 
 
-def only_pass(task: Outcome, stage: Stage) -> list[Call]:
-    return next(iter(passes(task, stage)), [])
-
-
-def readable(encoded: str) -> str:
-    """An encoded key or value, spelt as the events spell it if it is JSON."""
-    text = encoded.encode("latin-1").decode(errors="backslashreplace")
-    try:
-        return shown(json.loads(text))
-    except (ValueError, RecursionError):
-        return text
+def only_pass(step: Step, task: Outcome, stage: Stage) -> list[Call]:
+    return next(iter(passes(step, task, stage)), [])
 
 
 def phases_of(run: Run, lineage: Lineage) -> list[Phase]:
@@ -119,10 +125,12 @@ class _StepLayout:
         self.output = [row for row in last.rows if row.mark != "nothing"]
         if step.has_combiner and not step.has_reducer:
             written = b"".join(task.output.read() for task in run.maps)
-            self.output = [self._keyed(*_fields(line)) for line in _lines(written)]
+            self.output = [self._keyed(*readable_fields(line)) for line in _lines(written)]
 
     def _phase(self, kind: Kind, boxes: list[Box], caption: str = "") -> Phase:
         title, usual_caption = HEADINGS[kind]
+        if kind in FOR_COMMANDS and FOR_COMMANDS[kind][0] in self.step.commands:
+            usual_caption = FOR_COMMANDS[kind][1]
         return Phase(self.number, kind, title, caption or usual_caption, boxes, self.run.title)
 
     def _keyed(self, key: str, value: str, note: str = "") -> Row:
@@ -138,7 +146,7 @@ class _StepLayout:
         parts = [_lines(split.piece.read()) for split in self.run.splits]
         # A record with a newline in it has become several, which no event describes.
         if len(earlier) != sum(map(len, parts)):
-            earlier = [Row(*_fields(line)) for lines in parts for line in lines]
+            earlier = [Row(*readable_fields(line)) for lines in parts for line in lines]
         rows = (replace(row, note="") for row in earlier)
         return [Box(f"Split {n}", [next(rows) for _ in lines]) for n, lines in enumerate(parts, 1)]
 
@@ -148,7 +156,7 @@ class _StepLayout:
             for row in inputs:
                 box.rows.append(self._keyed(row.key, row.value))
                 self.lineage.link(row.node, box.rows[-1].node)
-        calls = only_pass(task, "mapper")
+        calls = only_pass(self.step, task, "mapper")
         for call, sources in _with_sources(calls, inputs, self.step.reads_whole_files):
             note = "" if call.given or self.step.reads_whole_files else call.name
             for event in call.yielded:
@@ -160,7 +168,7 @@ class _StepLayout:
         return box
 
     def _combine(self, number: int, task: Outcome) -> list[Box]:
-        title, every_pass = f"Map task {number + 1}", combiner_passes(task)
+        title, every_pass = f"Map task {number + 1}", combiner_passes(self.step, task)
         boxes = []
         for turn, calls in enumerate(every_pass, 1):
             boxes.append(box := Box(title + f", pass {turn}" * (len(every_pass) > 1)))
@@ -187,26 +195,26 @@ class _StepLayout:
         known = {event.key for task in self.run.tasks for event in task.events}
         for sender, block in every_block:
             for line in grouping_for(self.step).lines(blocks.from_block(block)):
-                row = self._keyed(*_fields(line), note=f"map {sender}")
+                row = self._keyed(*readable_fields(line), note=f"map {sender}")
                 if row.key not in known:
                     row.own_key = None  # Under a protocol such as pickle, only the job can read it.
                 boxes[block.partition].rows.append(row)
         return boxes
 
     def _groups(self, number: int, task: Outcome) -> Box:
-        given = (call.given for call in only_pass(task, "reducer") if call.given)
+        given = (call.given for call in only_pass(self.step, task, "reducer") if call.given)
         return Box(f"Reducer {number + 1}", [self._keyed(e.key, e.value) for e in given], "no keys")
 
     def _reduce(self, number: int, task: Outcome, groups: list[Row]) -> Box:
         box = Box(f"Reducer {number + 1}", printed=_printed(task))
-        calls = only_pass(task, "reducer")
+        calls = only_pass(self.step, task, "reducer")
         for call, sources in _with_sources(calls, groups):
             own, note = (sources[0].own_key, "") if call.given else (None, call.name)
             rows = [Row(e.key, e.value, own_key=own, note=note) for e in call.yielded]
             if call.given and not rows and not (task.failure and call is calls[-1]):
                 rows = [Row(call.given.key, "nothing", own_key=own, mark="nothing")]
             if not groups:
-                dropped = f"{call.name}; dropped, because this reducer had no input"
+                dropped = "dropped, because this reducer had no input"
                 rows = [replace(row, note=dropped, mark="nothing") for row in rows]
             for row in rows:
                 for source in sources:
@@ -245,11 +253,6 @@ def _input_rows(split: Split, has_docnos: bool) -> list[Row]:
 
 def _lines(data: bytes) -> list[str]:
     return data.decode("latin-1").split("\n")[:-1]
-
-
-def _fields(line: str) -> tuple[str, str]:
-    key, _, value = line.partition("\t")
-    return readable(key), readable(value)
 
 
 def _printed(task: Outcome) -> str:

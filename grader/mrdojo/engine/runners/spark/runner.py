@@ -78,7 +78,7 @@ class SparkRunner:
         task = Task(number, step, 0, reducers, Schedule(isolated=True), round=step_run.round)
         task.block_bytes = sizing.block_bytes_for(len(ranges))
         reports = self.session.context.accumulator({}, LatestReports())
-        script_folder = str(self.launch.script.absolute().parent)
+        script_folder = str(Path(self.plan.script).absolute().parent)
         work = StepWork(self.bundle, script_folder, task, sources, reports)
         chunks = self.storage.read(ranges)
         if reducers:

@@ -17,7 +17,8 @@ def ship(session: Session, launch: Launch, plan: Plan) -> Bundle:
     """Send the script, its helpers and its side files through Spark, as one file."""
     with tempfile.TemporaryDirectory(prefix="job-", dir=session.folder) as folder:
         program = launch.program(plan, Path(folder))
-        for name, content in job_files(Path(program.script)).items():
+        code = {} if program.commands else job_files(Path(program.script))
+        for name, content in code.items():
             path = Path(folder, "code", name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
