@@ -1,8 +1,10 @@
 """Files that appear whole or not at all."""
 
+import errno
 import os
+import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from mrdojo.errors import UserError
@@ -18,22 +20,46 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     target = path.resolve()
     draft = target.with_name(f".{os.getpid()}-{os.urandom(4).hex()}.part")
-    try:
+    with _writing(path):
         draft.touch(exist_ok=False)
-    except OSError as error:
-        raise UserError(f"{path}: cannot be written: {error.strerror}") from None
     try:
         yield draft
-        draft.replace(target)
+        with _writing(path):
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
 
 
 def save(path: Path, content: bytes) -> None:
     """Write a whole file, making its folder if need be."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
-        draft.write_bytes(content)
+    save_all({path: content})
+
+
+def save_all(files: Mapping[Path, bytes]) -> None:
+    """Write every file beside its place first, so that a full disk replaces none of them."""
+    with ExitStack() as drafts:
+        # The stack is undone from its top, so this puts the files in place in the order given.
+        for path, content in reversed(list(files.items())):
+            with _writing(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                drafts.enter_context(replacing(path)).write_bytes(content)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # The command ends quietly when its reader has gone.
+    except OSError as error:
+        advice = ""
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            advice = ". Nothing that was saved is lost. Make room, and run this again"
+        elif isinstance(error, PermissionError) and path.is_file():
+            advice = ". If it is open in Excel or another program, close it and run this again"
+        raise UserError(f"{path}: cannot be written: {error.strerror}{advice}") from None
 
 
 def refuse_unless_a_page(path: Path) -> None:

@@ -199,7 +199,7 @@ def test_a_bad_course_file_is_named(course, phrase, tmp_path):
 
 def test_refusals_before_any_grading(tmp_path):
     hand_in(tmp_path, one=RIGHT, two=RIGHT)
-    write(tmp_path / "class" / "one" / "tf_idf.py", "")
+    write(tmp_path / "class" / "one" / "tf_idf.py", "def (:")
     write(tmp_path / "theirs" / "grades.csv", "precious")
     write(tmp_path / "sheet.csv", "Student,ID,Section,Work (1)\nOne,1,A,\n")
     write(tmp_path / "newer" / "private" / "seed.json", '{"format": 2}')

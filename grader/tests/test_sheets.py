@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -45,7 +46,7 @@ def fill(tmp_path):
         path = tmp_path / "sheet.csv"
         path.write_bytes(text.encode(encoding))
         filled = read_sheet(path, column).filled(marks)
-        return filled.content.decode(encoding), "\n".join(filled.notes)
+        return filled.content.decode(), "\n".join(filled.notes)
 
     return fill
 
@@ -114,9 +115,27 @@ def test_a_worksheet_whose_grades_all_equal_the_maximum(fill):
     assert text == GERMAN.format('"15,00"', '"20,00"')
 
 
-def test_bytes_of_another_encoding_are_kept(fill):
-    text, _ = fill(GERMAN.format("", ""), mark("moodle", "11"), encoding="cp1252")
-    assert text == GERMAN.format('"15,00"', "")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
+def test_any_encoding_matches_names_and_goes_back_as_utf_8(fill, encoding):
+    sheet = GERMAN.replace("Student 01", "Élève Zoé")
+    text, _ = fill(sheet.format("", ""), mark("moodle", "11", name="Élève Zoé"), encoding=encoding)
+    assert text == "\ufeff" + sheet.format('"15,00"', "")
+
+
+def test_a_name_that_excel_could_not_save_whole(fill):
+    sheet = MOODLE.replace("Student 01", "?ak 01")
+    text, _ = fill(sheet.format("", ""), mark("moodle", "11", name="Żak 01"))
+    assert text == sheet.format("75.00", "")
+
+
+def test_a_comment_joins_the_instructors_and_replaces_an_earlier_one(fill):
+    def commented(sheet, comment):
+        return fill(sheet, replace(mark("moodle", "11"), comment=comment))[0]
+
+    text = commented(commented(MOODLE.format("", ""), "first."), '"x" <b>, \\1.')
+    assert list(csv.reader(io.StringIO(text)))[1][-1] == (
+        'a "b",\nc Automatic marks: "x" &lt;b&gt;, \\1. See the feedback file.'
+    )
 
 
 @pytest.mark.parametrize("column", ["Index (71)", "index", "71"])

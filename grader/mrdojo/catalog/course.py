@@ -29,6 +29,30 @@ class Late(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     due: datetime | None = None
     percent: Percent = 0
     percent_per_day: Percent = 0
+    grace_minutes: Annotated[int, msgspec.Meta(ge=0, le=1_000_000)] = 0
+    cutoff_days: Annotated[int, msgspec.Meta(ge=0)] | None = None
+
+    @property
+    def has_penalty(self) -> bool:
+        return bool(self.percent or self.percent_per_day) or self.cutoff_days is not None
+
+    @property
+    def depends_on_how_late(self) -> bool:
+        return bool(self.percent_per_day or self.cutoff_days or self.grace_minutes)
+
+    def days_late(self, delay: timedelta) -> int:
+        """The days begun since the due date, or 0 within the grace period."""
+        if delay <= timedelta(minutes=self.grace_minutes):
+            return 0
+        return math.ceil(delay / timedelta(days=1))
+
+    def cuts_off(self, days: int) -> bool:
+        return self.cutoff_days is not None and days > self.cutoff_days
+
+    def percent_lost(self, days: int) -> float:
+        if self.cuts_off(days):
+            return 100
+        return min(100, self.percent + days * self.percent_per_day) if days else 0
 
 
 class CourseFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -71,14 +95,6 @@ class Course:
     def points_for(self, challenge: Challenge) -> float:
         points = {self.find([name])[0].id: value for name, value in self.file.points.items()}
         return points.get(challenge.id, challenge.manifest.points)
-
-    def late_penalty(self, flagged: bool, submitted_at: datetime | None) -> tuple[bool, float]:
-        """Whether work is late, and the percentage that it loses. A flag alone is one day."""
-        late = self.file.late
-        days = int(flagged)
-        if late.due and submitted_at:
-            days = max(0, math.ceil((submitted_at - late.due) / timedelta(days=1)))
-        return days > 0, min(100, late.percent + days * late.percent_per_day) if days else 0
 
 
 def root_around(start: Path) -> Path:

@@ -67,6 +67,8 @@ class ChallengeResult:
     levels: dict[Level, float] = field(default_factory=dict)
     checks: list[CheckResult] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # When a class is graded: the digest of each file that the challenge's own code read.
+    reads: dict[str, str] = field(default_factory=dict)
 
     @property
     def full_marks(self) -> bool:

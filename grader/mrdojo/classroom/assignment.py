@@ -1,93 +1,226 @@
-"""One run of `mrdojo grade`, from the download to the files that the instructor uses."""
+"""One run of `mrdojo grade`.
 
-from collections import Counter
-from collections.abc import Callable
+A run adds what it is given to the results folder's record of the assignment. Then it works out
+every mark, table and page afresh from that record, so the way there makes no difference to them.
+"""
+
 from dataclasses import dataclass
 from pathlib import Path
 
-from mrdojo.catalog.course import Course, Late
+from mrdojo import shell
+from mrdojo.checks.runner.reads import digest_of
 from mrdojo.checks.settings import settings_for
-from mrdojo.classroom import grading
-from mrdojo.classroom.grades import ClassResults, Grade, total
-from mrdojo.classroom.pages.class_report import class_report
-from mrdojo.classroom.pages.feedback import write_feedback
-from mrdojo.classroom.sheets import Mark, read_sheet
-from mrdojo.classroom.store import open_store
-from mrdojo.classroom.tables import grades_csv
+from mrdojo.classroom import adjustments, collecting, grading, outputs
+from mrdojo.classroom.adjustments import Adjustment, Adjustments
+from mrdojo.classroom.copying.twins import shipped_twin
+from mrdojo.classroom.folder import deliveries, publishing, upgrading
+from mrdojo.classroom.folder.changes import changes, past_mark
+from mrdojo.classroom.folder.deliveries import WholeClass
+from mrdojo.classroom.folder.record import PastStudent, save_record
+from mrdojo.classroom.grades import ClassResults, Grade, StudentMarks
+from mrdojo.classroom.grading import Progress
+from mrdojo.classroom.late import DueDates, LateJudge, read_due_dates
+from mrdojo.classroom.options import (
+    Options,
+    declared_challenges,
+    keep_sheet,
+    settle_challenges,
+    settle_course,
+    settle_gradebook,
+    settle_sheet,
+)
+from mrdojo.classroom.roster import Roster
+from mrdojo.classroom.store import Store, open_store
 from mrdojo.errors import UserError
-from mrdojo.saving import save
 
 
 @dataclass
-class Assignment:
-    submissions: Path
-    out: Path
-    course: Course
-    challenges: tuple[str, ...] = ()
-    sheet: Path | None = None
-    column: str | None = None
-    gradebook: Path | None = None
-    confined: bool = True
+class Outcome:
+    results: ClassResults
+    changes: list[str]
+    remarks: list[str]  # On this run. The results' own notes hold for any run.
+    written: list[Path]
 
-    @property
-    def filled_sheet(self) -> Path | None:
-        return self.out / f"upload-{self.sheet.name}" if self.sheet else None
 
-    def grade(self, progress: Callable[[str, float], None]) -> tuple[ClassResults, list[str]]:
-        """Grade and write everything. Returns the results, and notes on the sheet or gradebook."""
-        self._refuse_a_bad_start()
-        sheet = read_sheet(self.sheet, self.column) if self.sheet else None
-        with open_store(self.out) as store:
-            results = grading.collect(self.submissions, self.course, self.challenges, store)
-            if sheet:
-                self._refuse_an_unsure_total(results)
-            if self.gradebook:
-                from mrdojo.classroom.nbgrader import gradebook
+def grade_assignment(options: Options, progress: Progress = lambda *_: None) -> Outcome:
+    _refuse_a_bad_start(options)
+    with open_store(options.out) as store:
+        return _Run(options, store).finish(progress)
 
-                gradebook.require_assignments(self.gradebook, results.challenges)
-            settings = settings_for(self.course, self.confined, store.secret)
-            grading.grade_class(results, self.course, settings, store, progress)
-            save(self.out / "grades.csv", grades_csv(results.all_grades))
-            notes: list[str] = []
-            if sheet and self.filled_sheet:
-                filled = sheet.filled([_mark(results, grades) for grades in results.grades])
-                save(self.filled_sheet, filled.content)
-                notes += filled.notes
-            if self.gradebook:
-                notes += gradebook.write(self.gradebook, results, self.course.file.late != Late())
-            progress("writing the pages", 1)
-            write_feedback(results, self.out)
-            results.notes += notes
-            save(self.out / "report.html", class_report(results, []).encode())
-        return results, notes
 
-    def _refuse_a_bad_start(self) -> None:
-        if self.confined:
-            grading.require_confinement("pass --unconfined")
-        if not self.submissions.exists():
-            raise UserError(f"{self.submissions}: no such file or folder")
-        self.course.find(self.challenges)
-        inside = self.submissions / "submitted"
-        submissions = inside if inside.is_dir() else self.submissions
-        if self.out.resolve().is_relative_to(submissions.resolve()):
-            raise UserError(f"{self.out}: is among the submissions; choose a folder outside them")
+def _refuse_a_bad_start(options: Options) -> None:
+    """What can be found wrong before the results folder is made."""
+    record = upgrading.record_of(options.out)
+    settle_course(options, record).find(options.challenges)
+    settle_sheet(options, record)
+    if not options.unconfined:
+        grading.require_confinement("pass --unconfined")
+    if not (source := options.submissions):
+        if not record.deliveries:
+            raise UserError(f"{options.out}: holds no work yet. Name the submissions to grade")
+        return
+    if not source.exists():
+        raise UserError(f"{source}: no such file or folder")
+    if (source / "submitted").is_dir():
+        source /= "submitted"
+    if options.out.resolve().is_relative_to(source.resolve()):
+        raise UserError(f"{options.out}: is among the submissions; choose a folder outside them")
 
-    def _refuse_an_unsure_total(self, results: ClassResults) -> None:
-        """One keen student's extra challenge must not lower everyone else's percentage."""
-        if self.challenges or self.course.file.challenges:
-            return
-        students = results.intake.students
-        handed_in = Counter(name for student in students for name in student.jobs)
-        if rare := [c.id for c in results.challenges if 2 * handed_in[c.id] <= len(students)]:
-            raise UserError(
-                f"only some of the class handed in {', '.join(rare)}. Say which challenges count "
-                "towards the sheet's total, with --challenge or a course file"
+
+class _Run:
+    def __init__(self, options: Options, store: Store) -> None:
+        self.options, self.out, self.store = options, options.out, store
+        self.record = upgrading.record_of(self.out)
+        self.is_upgrade = upgrading.needs_upgrade(self.record)
+        self.remarks: list[str] = []
+        publishing.refuse_to_lose_edits(self.out, self.record)
+        self.course = settle_course(options, self.record)
+        if self.is_upgrade and not options.course_file and not self.record.course:
+            upgrading.refuse_another_course(self.out, self.record, self.course)
+        self.sheet = settle_sheet(options, self.record)
+        self.gradebook = settle_gradebook(options, self.record)
+        self.untouched: set[str] = set()  # The challenges that --challenge leaves as they are.
+        if options.challenges and not self.is_upgrade:
+            named = {challenge.id for challenge in self.course.find(options.challenges)}
+            self.untouched = set(self.record.challenges) - named
+
+    def finish(self, progress: Progress) -> Outcome:
+        adjustments.create(self.out, upgrading.hand_edits(self.out) if self.is_upgrade else [])
+        applied = digest_of(self.out / adjustments.FILE_NAME)
+        rows = adjustments.read_adjustments(self.out, self.course)
+        whole, results = self._collect(rows)
+        decisions = self._list_marks(results, rows)
+        due_dates = self._due_dates()
+        if self.gradebook:
+            from mrdojo.classroom.nbgrader import gradebook
+
+            gradebook.require_assignments(self.gradebook, results.challenges)
+        self._remember_the_work()  # Nothing is refused from here on.
+
+        settings = settings_for(self.course, not self.options.unconfined, self.store.secret)
+        if out_of_date := grading.check_class(results, settings, self.store, progress):
+            self.remarks.append(
+                f"{out_of_date} marks for other challenges are from tests or limits that have "
+                "changed since. To check them again, run: "
+                + shell.command("mrdojo", "grade", "--out", self.out)
             )
+        self._decide(results, whole, decisions, due_dates)
+        progress("writing the pages", 1)
+        written = self._publish(results)
+        if self.gradebook:
+            self.remarks += gradebook.write(self.gradebook, results, self.course)
+        changed = changes(self.record.students, results)
+        self.record.applied = applied
+        self._remember_the_marks(results)
+        return Outcome(results, changed, self.remarks, written)
 
+    def _collect(self, rows: list[Adjustment]) -> tuple[WholeClass, ClassResults]:
+        """The whole class's work, with these submissions added to it."""
+        record, course = self.record, self.course
+        for name in self.options.drop:
+            collecting.drop(name, record, course)
+        declared = record.challenges = declared_challenges(self.options, record, course)
+        known = deliveries.whole_class(record.deliveries, {}, self.store.jobs).intake.students
+        choices = collecting.choices_in(rows, Roster(known, self.sheet), declared)
+        if source := self.options.submissions:
+            delivery = collecting.read_delivery(source, course, choices, record, self.store)
+            collecting.refuse_another_assignment(source, delivery, record)
+            if self.is_upgrade:
+                present = {*delivery.parcels, *self.options.drop}
+                upgrading.refuse_part_of_the_class(self.out, record, present)
+            deliveries.receive(record.deliveries, delivery, self.untouched)
+            for name in self.options.drop:
+                delivery.parcels.pop(name, None)
+        chosen = collecting.chosen_files(choices, course)
+        whole = deliveries.whole_class(record.deliveries, chosen, self.store.jobs)
+        if not whole.intake.students:
+            raise UserError(f"{self.out}: would have no student left")
+        challenges = settle_challenges(declared, whole.intake.students, record, course)
+        if source:
+            self.remarks += collecting.remarks_on(source, delivery, whole, record.challenges)
+        return whole, ClassResults(challenges, whole.intake)
 
-def _mark(results: ClassResults, grades: list[Grade]) -> Mark:
-    """No mark for a student who handed in nothing, or whose job may be under another name."""
-    student, missing = grades[0].student, [grade.status == "missing" for grade in grades]
-    unmatched = (u.path for u in results.intake.unmatched if u.student == student.id)
-    unsure = any(missing) and any(path.lower().endswith((".py", ".ipynb")) for path in unmatched)
-    return Mark(student, None if unsure else total(grades), sum(g.max_score for g in grades))
+    def _list_marks(self, results: ClassResults, rows: list[Adjustment]) -> Adjustments:
+        """Give each student a mark for each challenge, which is still to be worked out."""
+        students = results.intake.students
+        points = {each.id: self.course.points_for(each) for each in results.challenges}
+        adjustments.refuse_what_does_not_fit(rows, points)
+        roster = Roster(students, self.sheet)
+        decisions = roster.adjustments(rows, [*self.record.former_students, *self.record.students])
+        students += roster.scored_without_work(rows)
+        students.sort(key=lambda student: student.id)
+        for student in students:
+            grades = [Grade(student, challenge, maximum) for challenge, maximum in points.items()]
+            results.students.append(StudentMarks(student, grades, student.name))
+        for grade in results.all_grades:
+            if problem := grade.student.problems.get(grade.challenge):
+                grade.hold(problem)
+            if grade.challenge in self.untouched:
+                grade.result_key = self._last_result_key(grade)
+        return decisions
+
+    def _last_result_key(self, grade: Grade) -> str:
+        past = self.record.students.get(grade.student.id)
+        old, new = past.marks.get(grade.challenge) if past else None, past_mark(grade)
+        same_task = old and (old.job, old.max_score) == (new.job, new.max_score)
+        return old.result_key if old and same_task else ""
+
+    def _due_dates(self) -> DueDates:
+        place = self.record.due_dates
+        if place and place.path(self.out).exists():
+            return read_due_dates(place.path(self.out))
+        if place and not self.gradebook:
+            raise UserError(f"{place.absolute}: is gone, with the extensions that it may hold")
+        return DueDates()
+
+    def _remember_the_work(self) -> None:
+        if self.is_upgrade:
+            self.remarks.append(upgrading.adopt_old_files(self.out, self.record))
+        if self.sheet:
+            keep_sheet(self.out, self.sheet)
+        self.record.applied = None
+        save_record(self.out, self.record)
+        pieces = deliveries.all_pieces(self.record.deliveries)
+        self.store.forget_jobs_except([piece.job.job for piece in pieces if piece.job])
+
+    def _decide(
+        self, results: ClassResults, whole: WholeClass, decisions: Adjustments, dates: DueDates
+    ) -> None:
+        """After the checks come the late rule and then the instructor."""
+        challenges = {challenge.id: challenge for challenge in results.challenges}
+        late = LateJudge(self.course.file.late, dates, self.sheet)
+        for grade in results.all_grades:
+            student = grade.student.id
+            adjustment = decisions.on(student, grade.challenge)
+            if grade.work:
+                came_as = whole.sources[student, grade.challenge].parcels[student].student
+                late.judge(grade, came_as.platform, adjustment)
+                grade.same_as = shipped_twin(challenges[grade.challenge], grade.work.job)
+            adjustment.settle(grade)
+        results.notes += late.notes()
+
+    def _publish(self, results: ClassResults) -> list[Path]:
+        drafts = self.store.scratch / "drafts"
+        if self.sheet and self.record.sheet:
+            name = f"upload-{Path(self.record.sheet.absolute).name}"
+            outputs.write_sheet(results, self.sheet, drafts / name)
+        outputs.write_the_rest(results, self.sheet, drafts)
+        publishing.publish(drafts, self.out, self.record)
+        return [self.out / path.name for path in sorted(drafts.iterdir())]
+
+    def _remember_the_marks(self, results: ClassResults) -> None:
+        record = self.record
+        everyone = {*record.former_students, *record.students}
+        record.students = {}
+        for marks in results.students:
+            student = marks.student
+            entry = self.sheet.entry_of(student) if self.sheet else None
+            own_id = student.platform_id if student.platform == "canvas" else ""
+            record.students[student.id] = PastStudent(
+                marks.name,
+                {grade.challenge: past_mark(grade) for grade in marks.grades},
+                student.platform,
+                lasting_id=entry.lasting_id if entry else own_id or "",
+            )
+        record.former_students = sorted(everyone - record.students.keys())
+        save_record(self.out, record)

@@ -153,13 +153,5 @@ class ClassResults:
     checked: int = 0  # jobs that were run this time
 
     @property
-    def grades(self) -> list[list[Grade]]:
-        return [marks.grades for marks in self.students]
-
-    @property
     def all_grades(self) -> list[Grade]:
         return [grade for marks in self.students for grade in marks.grades]
-
-
-def total(grades: list[Grade]) -> float | None:
-    return StudentMarks(grades[0].student, grades, "").total

@@ -1,13 +1,15 @@
-"""What grading keeps between runs: the secret seed, and each finished result.
+"""What grading keeps between runs: the secret seed, the jobs, and each finished result.
 
-A result is filed under a digest of everything that decides it, so a rerun finds what has not
-changed, and a kill loses only the jobs that were under way.
+A result is filed under a digest of the job, the settings, the challenge and the kit, and lists any
+other file that the challenge's code read. So a rerun finds what has not changed, and a kill loses
+only the jobs that were under way.
 """
 
 import hashlib
 import secrets
+import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -17,7 +19,9 @@ import msgspec
 
 import mrdojo
 from mrdojo.catalog import datasets
+from mrdojo.catalog.challenges import BUILT_IN, Challenge
 from mrdojo.checks.results import ChallengeResult
+from mrdojo.checks.runner.reads import digest_of
 from mrdojo.checks.settings import CheckRequest, Settings
 from mrdojo.engine.jobs.sources import JobTooLarge, job_files
 from mrdojo.engine.sandbox.scratch import remove_tree
@@ -26,7 +30,6 @@ from mrdojo.saving import save
 
 FOLDER = "private"
 FORMAT = 1
-_MARKING_PARTS = ("job", "engine", "catalog", "checks")
 
 
 class _Header(msgspec.Struct):
@@ -35,10 +38,15 @@ class _Header(msgspec.Struct):
 
 
 class Store:
+    """It looks at each of a challenge's files once, so it must not outlive a run."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.scratch = folder / "scratch"
+        self.jobs = folder / "jobs"
         self.secret = self._secret()
+        self._digest_of = cache(digest_of)
+        self._versions: dict[Path, str] = {}
 
     def _secret(self) -> str:
         path = self.folder / "seed.json"
@@ -56,17 +64,57 @@ class Store:
             raise UserError(f"{path}: damaged. Restore it, or grade into a new folder")
         return header.secret
 
+    def key_for(self, request: CheckRequest, settings: Settings) -> str:
+        version = self.version_of(request.challenge)
+        return _digest([_job_digest(request.job), settings, request.points, version])
+
+    def version_of(self, challenge: Challenge) -> str:
+        """A digest of the kit, the challenge's folder and its solution."""
+        if challenge.folder not in self._versions:
+            parts = [_kit_digest(), digest_of(challenge.solution)]
+            if not challenge.is_built_in:
+                # A copy of the course has data files of its own, so the place counts too.
+                parts += [ascii(challenge.folder), folder_digest(challenge.folder)]
+            self._versions[challenge.folder] = _digest(parts)
+        return self._versions[challenge.folder]
+
     def get(self, key: str) -> ChallengeResult | None:
+        """The result as it was stored. Ask `is_current` before you use it for a new mark."""
         try:
             return msgspec.json.decode(self._path(key).read_bytes(), type=ChallengeResult)
         except (OSError, ValueError):
             return None
+
+    def is_current(self, result: ChallengeResult) -> bool:
+        return all(self._digest_of(path) == digest for path, digest in result.reads.items())
 
     def put(self, key: str, result: ChallengeResult) -> None:
         save(self._path(key), msgspec.json.encode(result))
 
     def _path(self, key: str) -> Path:
         return self.folder / "results" / f"{key}.json"
+
+    def keep_job(self, job: Path) -> Path:
+        """Move a job and its files out of the scratch folder. Gives its path within `jobs`."""
+        name = _job_digest(job)[:32]
+        if not (self.jobs / name).is_dir():
+            kept = job.parent.with_name(f"{job.parent.name}.kept")
+            try:
+                for file in _files_of(job):
+                    (kept / file).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.move(job.parent / file, kept / file)
+            except JobTooLarge:
+                kept = job.parent  # All of it, so that the check can say what is too large.
+            self.jobs.mkdir(exist_ok=True)
+            kept.rename(self.jobs / name)
+        return Path(name, job.name)
+
+    def forget_jobs_except(self, jobs: Collection[Path]) -> None:
+        wanted = {job.parent.name for job in jobs}
+        for folder in self.jobs.glob("*"):
+            if folder.name not in wanted:
+                # Moved first, so that a kill cannot leave half of a job to be found again.
+                remove_tree(folder.rename(self.scratch / folder.name))
 
 
 @contextmanager
@@ -84,34 +132,45 @@ def open_store(out: Path) -> Iterator[Store]:
     try:
         store = Store(folder)
         remove_tree(store.scratch)
+        store.scratch.mkdir()
         yield store
     finally:
         remove_tree(folder / "scratch")
         lock.release()
 
 
-def result_key(order: CheckRequest, settings: Settings) -> str:
+def _files_of(job: Path) -> dict[str, bytes]:
+    files = job_files(job)
+    if (job.parent / "mrjob.py").exists():  # It hides the real mrjob, which a check reports.
+        files.setdefault("mrjob.py", b"")
+    return files
+
+
+def _job_digest(job: Path) -> str:
     try:
-        files = job_files(order.job)
-    except JobTooLarge as refusal:
-        files = {str(refusal): b""}
-    conditions = settings, order.points, (order.job.parent / "mrjob.py").exists()
-    checks = _checks_digest(order.challenge.folder, order.challenge.solution)
-    encoded = msgspec.msgpack.encode([sorted(files.items()), conditions, checks])
-    return hashlib.sha256(encoded).hexdigest()
+        return _digest(sorted(_files_of(job).items()))
+    except JobTooLarge:
+        return folder_digest(job.parent)
 
 
 @cache
-def _checks_digest(challenge: Path, solution: Path) -> str:
+def _kit_digest() -> str:
+    """Taken once, because a running Python keeps the code that it started with."""
     package = Path(mrdojo.__file__).parent
-    kit = (path for part in _MARKING_PARTS for path in _files_in(package / part))
-    paths = [*kit, *_files_in(challenge), *map(datasets.path_of, datasets.manifest()), solution]
-    contents = [path.read_bytes() for path in paths if path.is_file()]
-    return hashlib.sha256(msgspec.msgpack.encode([sys.version_info[:2], contents])).hexdigest()
+    return _digest(
+        [sys.version_info[:2], *map(folder_digest, (package, BUILT_IN, datasets.FOLDER))]
+    )
 
 
-def _files_in(folder: Path) -> Iterable[Path]:
-    def counts(path: Path) -> bool:
-        return not any(part.startswith((".", "__pyc")) for part in path.relative_to(folder).parts)
+def folder_digest(folder: Path) -> str:
+    """Of the names and contents of its files, without hidden ones and Python's caches."""
+    files = []
+    for path in sorted(folder.rglob("*")):
+        parts = path.relative_to(folder).parts
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
+            files.append((ascii(parts), digest_of(path)))
+    return _digest(files)
 
-    return sorted(filter(counts, folder.rglob("*")))
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(value)).hexdigest()

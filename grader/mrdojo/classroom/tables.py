@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 
 from mrdojo.checks.results import LEVEL_SHARES
@@ -46,6 +47,11 @@ def csv_file(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     table = io.StringIO()
     csv.writer(table).writerows(map(cell_text, row) for row in [header, *rows])
     return table.getvalue().encode()
+
+
+def cell_value(text: str) -> str:
+    """A cell's text without the quotes that `cell_text` put before a formula's sign."""
+    return re.sub(r"(^|;)'(?=\s*[=+@-])", r"\1", text)
 
 
 def cell_text(value: Cell) -> str:

@@ -31,6 +31,7 @@ COMMANDS = {
     "lookup": "outputs:lookup",
     "anagrams": "anagrams:anagrams",
     "grade": "classroom:grade",
+    "total": "classroom:total",
     "sample-class": "classroom:sample_class",
     "new": "classroom:new",
     "selfcheck": "classroom:selfcheck",

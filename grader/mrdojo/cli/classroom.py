@@ -1,7 +1,7 @@
 """The instructor's commands."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,42 +18,43 @@ challenge_option = click.option(
 
 
 @click.command()
-@click.argument("submissions", type=path)
-@click.option("--out", type=folder, required=True, help="The folder for the results.")
-@challenge_option
+@click.argument("submissions", type=path, required=False)
+@click.option("--out", type=folder, required=True, help="The assignment's results folder.")
+@click.option(
+    "--challenge", "challenges", metavar="ID", multiple=True, help="Only this one; may be repeated."
+)
 @course_option
 @click.option("--sheet", type=path, help="A Canvas or Moodle grade sheet to fill in.")
 @click.option("--column", help="The sheet's column for these marks.")
 @click.option("--gradebook", type=path, help="An nbgrader gradebook.db to write the marks to.")
+@click.option("--drop", metavar="ID", multiple=True, help="Take a student or challenge out.")
 @click.option("--unconfined", is_flag=True, help="Run students' code with all of your rights.")
-def grade(
-    submissions: Path,
-    out: Path,
-    names: tuple[str, ...],
-    course_file: Path | None,
-    sheet: Path | None,
-    column: str | None,
-    gradebook: Path | None,
-    unconfined: bool,
-) -> None:
+def grade(**given: Any) -> None:
     """Grade a class from a folder or zip of submissions.
 
-    Run it again to resume, or to grade only what has changed. Exits with 1 if the grader failed
-    on a job.
+    The results folder remembers the work, the course, the challenges and the sheet. Run this
+    again to resume, to add late work, or without SUBMISSIONS to apply adjustments.csv or a mended
+    test. Exits with 1 if the grader failed on a job.
     """
-    from mrdojo.catalog.course import course_here
-    from mrdojo.classroom.assignment import Assignment
+    from mrdojo.classroom.assignment import grade_assignment
+    from mrdojo.classroom.grades import GRADER_ERROR
+    from mrdojo.classroom.options import Options
     from mrdojo.classroom.summary import summary
     from mrdojo.report.running import progress_bar
 
-    course = course_here(course_file)
-    assignment = Assignment(
-        submissions, out, course, names, sheet, column, gradebook, confined=not unconfined
-    )
     with progress_bar(log_every=15) as progress:
-        results, notes = assignment.grade(progress)
-    click.echo(summary(assignment, results, notes))
-    raise SystemExit(any(grade.status == "grader-error" for grade in results.all_grades))
+        outcome = grade_assignment(Options(**given), progress)
+    click.echo(summary(outcome))
+    raise SystemExit(any(grade.status == GRADER_ERROR for grade in outcome.results.all_grades))
+
+
+@click.command()
+@click.argument("folders", metavar="RESULTS...", type=folder, nargs=-1, required=True)
+def total(folders: tuple[Path, ...]) -> None:
+    """Add up the marks in several results folders, and print them as CSV."""
+    from mrdojo.classroom.totals import totals_csv
+
+    click.echo(totals_csv(folders), nl=False)
 
 
 @click.command("sample-class")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import ChallengeResult
+from mrdojo.checks.runner.reads import Reads
 from mrdojo.checks.settings import CheckRequest, Settings
 from mrdojo.errors import located
 
@@ -41,18 +42,21 @@ def serve(
     with closing(context):
         import pytest
 
+        reads = Reads(test_folders)
+        if settings.secret:  # Only a class's results are kept.
+            reads.watch()
         root = str(test_folders[0].parent)
         args = ["-q", "-s", "--tb=no", "--import-mode=importlib", "-p", "mrdojo.checks.plugin"]
         args += ["-c", os.devnull, "--rootdir", root, "--confcutdir", root]
         args += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
-        pytest.main([*args, *map(str, test_folders)], plugins=[_Loop(connection, context)])
+        pytest.main([*args, *map(str, test_folders)], plugins=[_Loop(connection, context, reads)])
 
 
 class _Loop:
     """Takes the place of pytest's own loop over the tests."""
 
-    def __init__(self, connection: Connection, context: CheckContext) -> None:
-        self.connection, self.context = connection, context
+    def __init__(self, connection: Connection, context: CheckContext, reads: Reads) -> None:
+        self.connection, self.context, self.reads = connection, context, reads
         self.broken: dict[Path, str] = {}
 
     def pytest_exception_interact(
@@ -68,6 +72,7 @@ class _Loop:
                     result = self._check(session, request)
                 except Exception as error:
                     result = grader_error(request, located(error))
+                result.reads = self.reads.of(request.tests)
                 self.connection.send(result)
         return True
 

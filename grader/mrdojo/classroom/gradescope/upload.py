@@ -75,9 +75,11 @@ def grade_upload(
 
 
 def _lateness(course: Course, metadata: Metadata) -> Lateness:
-    handed_in = metadata.created_at - metadata.extension if metadata.created_at else None
-    late, percent = course.late_penalty(False, handed_in)
-    return Lateness(days=int(late), percent=percent)
+    rule, handed_in = course.file.late, metadata.created_at
+    if not (rule.due and handed_in):
+        return Lateness()
+    days = rule.days_late(handed_in - metadata.extension - rule.due)
+    return Lateness(days=days, percent=rule.percent_lost(days), past_cutoff=rule.cuts_off(days))
 
 
 def _mark(grade: Grade, checker: Checker, is_last: bool) -> None:

@@ -1,106 +1,146 @@
 """Takes the place of the kernel in `nbgrader autograde`. Students' cells are only ever data.
 
-The graded notebook is the released one, with the student's job put in and the marks written into
-its test cells, so copied, deleted or edited test cells change nothing.
+The seed, the results and the adjustments are those of `mrdojo grade submitted --out results`.
 """
 
 import atexit
 import shutil
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbformat.v4 import new_output
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool
 
-from mrdojo.catalog.course import FILE_NAME, read_course
-from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.catalog.course import FILE_NAME, Course, read_course
+from mrdojo.checks.results import ChallengeResult
 from mrdojo.checks.runner.pool import CheckerPool
 from mrdojo.checks.settings import CheckRequest, Settings, settings_for
+from mrdojo.classroom.adjustments import FILE_NAME as ADJUSTMENTS
+from mrdojo.classroom.adjustments import Adjustment, read_adjustments, refuse_what_does_not_fit
+from mrdojo.classroom.grades import GRADER_ERROR, Grade
 from mrdojo.classroom.grading import require_confinement
-from mrdojo.classroom.intake import read_class
-from mrdojo.classroom.nbgrader import RESULTS_FOLDER
-from mrdojo.classroom.nbgrader.cells import cell_points, level_report
-from mrdojo.classroom.store import open_store, result_key
-from mrdojo.engine.jobs.sources import MAX_CODE_BYTES
+from mrdojo.classroom.intake import Choice, Student, read_class
+from mrdojo.classroom.late import DueDates, LateJudge, read_due_dates
+from mrdojo.classroom.nbgrader import RESULTS_FOLDER, gradebook
+from mrdojo.classroom.nbgrader.graded import graded_notebook
+from mrdojo.classroom.roster import Roster
+from mrdojo.classroom.store import Store, open_store
 from mrdojo.errors import UserError
-from mrdojo.escaping import printable
 
 
-@cache
-def _checkers(settings: Settings, folder: Path) -> CheckerPool:
-    """Kept warm from one student to the next."""
-    checkers = CheckerPool(settings, [folder], 1)
-    atexit.register(checkers.__exit__)
-    return checkers
+class _WarmChecker:
+    """Stays running from one student to the next, for as long as its tests stay the same."""
+
+    def __init__(self) -> None:
+        self._pool: CheckerPool | None = None
+        self._started_with: object = None
+        self._last: ChallengeResult | None = None
+        atexit.register(self._stop)
+
+    def check(self, request: CheckRequest, settings: Settings, store: Store) -> ChallengeResult:
+        wanted = settings, request.tests, store.version_of(request.challenge)
+        if self._started_with != wanted or (self._last and not store.is_current(self._last)):
+            self._stop()
+        if not self._pool:
+            self._pool, self._started_with = CheckerPool(settings, [request.tests], 1), wanted
+        [(_, self._last)] = self._pool.check([request])
+        if self._last.status == GRADER_ERROR:
+            self._stop()
+        return self._last
+
+    def _stop(self) -> None:
+        if self._pool:
+            self._pool.__exit__()
+        self._pool = None
 
 
-def _mark(root: Path, work: Path, name: str, confined: bool) -> tuple[str, ChallengeResult]:
-    """The code and result of the job in a submitted assignment's folder.
-
-    The seed and the results are those of `mrdojo grade submitted --out results`.
-    """
-    if confined:
-        require_confinement("set c.MarkWithMrdojo.unconfined = True in nbgrader_config.py")
-    course = read_course(root / FILE_NAME)
-    [challenge] = course.find([name])
-    with open_store(root / RESULTS_FOLDER) as store:
-        # A class of one, so that this work is read by the same rules as a whole class's.
-        alone = store.scratch / "class" / "submitted"
-        shutil.copytree(work, alone / "student" / work.name, symlinks=True)
-        [student] = read_class(alone, course.available, store.scratch / "jobs").students
-        if challenge.id not in student.jobs:
-            absent = f"no cell writes {challenge.starter.name}"
-            raise UserError(f"{work}: {student.problems.get(challenge.id, absent)}")
-        job, settings = student.jobs[challenge.id].job, settings_for(course, confined, store.secret)
-        order = CheckRequest(challenge, challenge.folder, job, course.points_for(challenge))
-        key = result_key(order, settings)
-        if not (result := store.get(key)):
-            [(_, result)] = _checkers(settings, challenge.folder).check([order])
-            if result.status == "grader-error":
-                raise UserError(" ".join(result.notes))
-            store.put(key, result)
-        if reason := student.jobs[challenge.id].reason_to_hold(result.score, result.max_score):
-            raise UserError(f"{work}: {reason}")
-        return job.read_bytes()[:MAX_CODE_BYTES].decode(errors="replace"), result
+_CHECKER = _WarmChecker()
 
 
 class MarkWithMrdojo(NbGraderPreprocessor):
     unconfined = Bool(False, help="Run students' jobs without confinement.").tag(config=True)
 
     def preprocess(self, submitted: Any, resources: Any) -> tuple[Any, Any]:
+        if not self.unconfined:
+            require_confinement("set c.MarkWithMrdojo.unconfined = True in nbgrader_config.py")
         folders, names = CourseDirectory(parent=self), resources["nbgrader"]
-        release = folders.format_path(folders.release_directory, ".", names["assignment"])
-        notebook = nbformat.read(Path(release, f"{names['notebook']}.ipynb"), as_version=4)
+        root, assignment = Path(folders.root), names["assignment"]
         # Not nbgrader's own copy of the work, which leaves out a job file beside the notebook.
-        work = Path(
-            folders.format_path(folders.submitted_directory, names["student"], names["assignment"])
-        )
-        code, result = _mark(Path(folders.root), work, names["notebook"], not self.unconfined)
-        answers = {_name_of(cell): cell.source for cell in submitted.cells}
-        for cell in notebook.cells:
-            name, rules = _name_of(cell), cell.metadata.get("nbgrader", {})
-            if name == "job":
-                lines = [f"%%writefile {names['notebook']}.py", *code.splitlines()]
-                cell.source = printable("\n".join(lines))
-            elif rules.get("solution"):  # A question that the instructor added, to mark by hand.
-                cell.source = answers.get(name, cell.source)
-            elif rules.get("grade") and name not in LEVEL_SHARES:
-                raise UserError(f"the test cell {name} cannot run here; add it to the challenge")
-        for level in LEVEL_SHARES:
-            [cell] = (cell for cell in notebook.cells if _name_of(cell) == level)
-            worth = cell.metadata.nbgrader.points
-            points = cell_points(result.levels[level], level, result.max_score, worth)
-            cell.outputs = [
-                new_output("stream", name="stdout", text=level_report(result, level)),
-                new_output("execute_result", {"text/plain": str(points)}),
-            ]
+        work = Path(folders.format_path(folders.submitted_directory, names["student"], assignment))
+        release = Path(folders.format_path(folders.release_directory, ".", assignment))
+        course = read_course(root / FILE_NAME)
+        [challenge] = course.find([names["notebook"]])
+        adjustment = _adjustment(root, names["student"], course, challenge)
+        with open_store(root / RESULTS_FOLDER) as store:
+            student = _student(work, course, challenge, adjustment, store)
+            grade = Grade(student, challenge.id, course.points_for(challenge))
+            _check(grade, challenge, settings_for(course, not self.unconfined, store.secret), store)
+            book = Path(names["db_url"].removeprefix("sqlite:///"))
+            late = LateJudge(
+                course.file.late, read_due_dates(book) if book.is_file() else DueDates()
+            )
+            late.judge(grade, "nbgrader", adjustment)
+            adjustment.settle(grade)
+            if grade.held:
+                raise UserError(f"{work}: {grade.detail}")
+            notebook = graded_notebook(release / f"{names['notebook']}.ipynb", submitted, grade)
+        for note in late.notes():
+            self.log.warning(note)
+        notebook.metadata["mrdojo"] = {"late_percent": gradebook.late_percent(grade, course)}
+        # nbgrader's own last step clears any penalty, so the course's must be entered after it.
+        autograde = self.parent.parent
+        if EnterPenalty not in autograde.autograde_preprocessors:
+            autograde.autograde_preprocessors = [*autograde.autograde_preprocessors, EnterPenalty]
         return notebook, resources
 
 
-def _name_of(cell: Any) -> str:
-    rules = cell.metadata.get("nbgrader")
-    return str(rules.get("grade_id")) if isinstance(rules, dict) else ""
+class EnterPenalty(NbGraderPreprocessor):
+    def preprocess(self, notebook: Any, resources: Any) -> tuple[Any, Any]:
+        names = resources["nbgrader"]
+        with gradebook.opened(names["db_url"]) as book:
+            entry = book.find_submission_notebook(
+                names["notebook"], names["assignment"], names["student"]
+            )
+            gradebook.enter_penalty(entry, notebook.metadata.pop("mrdojo")["late_percent"])
+            book.db.commit()
+        return notebook, resources
+
+
+def _adjustment(root: Path, id: str, course: Course, challenge: Challenge) -> Adjustment:
+    roster = Roster([Student(id, id, "nbgrader")], sheet=None)
+    rows = [
+        row
+        for row in read_adjustments(root / RESULTS_FOLDER, course)
+        if roster.matches(row.student) and row.challenge in ("", challenge.id)
+    ]
+    refuse_what_does_not_fit(rows, {challenge.id: course.points_for(challenge)})
+    return roster.adjustments(rows, former_students=[]).on(id, challenge.id)
+
+
+def _student(
+    work: Path, course: Course, challenge: Challenge, adjustment: Adjustment, store: Store
+) -> Student:
+    """Read as a class of one, and so by the same rules as a whole class."""
+    id, alone = work.parent.name, store.scratch / "class" / "submitted"
+    shutil.copytree(work, alone / id / work.name, symlinks=True)
+    choices = [Choice(id, challenge.id, adjustment.file, ADJUSTMENTS)] if adjustment.file else []
+    due = course.file.late.due
+    [student] = read_class(alone, course.available, store.scratch, choices, due=due).students
+    return student
+
+
+def _check(grade: Grade, challenge: Challenge, settings: Settings, store: Store) -> None:
+    if not grade.work:
+        absent = f"no cell writes {challenge.starter.name}"
+        grade.hold(grade.student.problems.get(challenge.id, absent))
+        return
+    request = CheckRequest(challenge, challenge.folder, grade.work.job, grade.max_score)
+    key = store.key_for(request, settings)
+    result = store.get(key)
+    if not (result and store.is_current(result)):
+        result = _CHECKER.check(request, settings, store)
+        if result.status != GRADER_ERROR:
+            store.put(key, result)
+    grade.take(result)

@@ -9,6 +9,7 @@ from click import unstyle
 from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, Level
 from mrdojo.checks.runner.pool import check_all
 from mrdojo.classroom.nbgrader import KIT_FOLDER
+from mrdojo.classroom.store import folder_digest
 from mrdojo.engine.jobs.sources import job_files
 from mrdojo.errors import UserError
 from mrdojo.report import verdict
@@ -17,7 +18,7 @@ from mrdojo.workspace.folder import Workspace
 
 def level_report(result: ChallengeResult, level: Level) -> str:
     checks = [check for check in result.checks if check.level == level]
-    own = replace(result, checks=checks, notes=result.notes * (level == "correct"))
+    own = replace(result, checks=checks, notes=result.notes if level == "correct" else [])
     return (
         unstyle(verdict.details(own)) or f"{level}: {checks[0].message if checks else 'no checks'}"
     )
@@ -33,7 +34,8 @@ def points(challenge: str, level: Level) -> float:
     job = Path(challenge.replace("-", "_") + ".py").absolute()
     if not job.is_file():
         raise UserError(f"{job.name} is not there yet. Run the %%writefile cell above first.")
-    result = _checked(challenge, job, tuple(job_files(job).items()))
+    contents = tuple(job_files(job).items()), folder_digest(job.parent / KIT_FOLDER)
+    result = _checked(challenge, job, contents)
     print(level_report(result, level))
     if result.status == "grader-error":
         raise UserError(" ".join(result.notes))
@@ -42,7 +44,7 @@ def points(challenge: str, level: Level) -> float:
 
 @lru_cache(maxsize=1)
 def _checked(challenge: str, job: Path, contents: object) -> ChallengeResult:
-    """The three cells share one check, for as long as the job's contents stay the same."""
+    """The three cells share one check, for as long as the job and its tests stay the same."""
     workspace = Workspace(job.parent / KIT_FOLDER)
     [result] = check_all(workspace.requests((challenge,), job), workspace.settings())
     return result

@@ -1,34 +1,45 @@
 """Writes automatic marks into an nbgrader gradebook, and leaves manual ones as they are."""
 
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from nbgrader.api import Gradebook, MissingEntry
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import SAWarning, SQLAlchemyError
 
 from mrdojo.catalog.challenges import Challenge
+from mrdojo.catalog.course import Course
 from mrdojo.checks.results import LEVEL_SHARES
 from mrdojo.classroom.grades import ClassResults, Grade
-from mrdojo.classroom.nbgrader.cells import cell_points
+from mrdojo.classroom.intake.limits import NOTEBOOK_BYTES
+from mrdojo.classroom.nbgrader.graded import graded_notebook, points_in_cell
 from mrdojo.errors import UserError
+from mrdojo.saving import save
+
+# `nbgrader release_feedback` needs these beside the feedback, to know whose it is.
+_RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
-    if not path.is_file():
-        raise UserError(f"{path}: no such gradebook; `nbgrader generate_assignment` makes it")
+def opened(url: str) -> Iterator[Any]:
     try:
-        with Gradebook(f"sqlite:///{path.absolute()}", "mrdojo") as book:
+        # SQLAlchemy warns about nbgrader's own code, which an instructor can do nothing about.
+        quietly = warnings.catch_warnings(action="ignore", category=SAWarning)
+        with quietly, Gradebook(url, "mrdojo") as book:
             yield book
     except SQLAlchemyError as error:
-        raise UserError(f"{path}: cannot be used: {getattr(error, 'orig', error)}") from None
+        name = url.removeprefix("sqlite:///")
+        raise UserError(f"{name}: cannot be used: {getattr(error, 'orig', error)}") from None
 
 
 def require_assignments(path: Path, challenges: list[Challenge]) -> None:
-    with _opened(path) as book:
+    if not path.is_file():
+        raise UserError(f"{path}: no such gradebook; `nbgrader generate_assignment` makes it")
+    with opened(f"sqlite:///{path.absolute()}") as book:
         for challenge in challenges:
             try:
                 for level in LEVEL_SHARES:
@@ -40,28 +51,88 @@ def require_assignments(path: Path, challenges: list[Challenge]) -> None:
                 ) from None
 
 
-def write(path: Path, results: ClassResults, has_late_rule: bool) -> list[str]:
-    """Without a late rule in the course file, the gradebook keeps its own penalties."""
+def write(path: Path, results: ClassResults, course: Course) -> list[str]:
+    """Enter the marks, and write the notebooks that `nbgrader generate_feedback` reads."""
     names = {challenge.id: challenge.name for challenge in results.challenges}
-    marked = [grade for grade in results.all_grades if grade.levels]
-    with _opened(path) as book:
+    marked = [grade for grade in results.all_grades if grade.levels or grade.override is not None]
+    with opened(f"sqlite:///{path.absolute()}") as book:
         for grade in marked:
-            _enter(book, grade, names[grade.challenge], has_late_rule)
-    return [f"Entered {len(marked)} marks in {path}. Manual grades were kept."]
+            _enter(book, grade, names[grade.challenge], late_percent(grade, course))
+        for grade in results.all_grades:
+            if grade.held:
+                _flag(book, grade, names[grade.challenge])
+    notes = [f"Entered {len(marked)} marks in {path}. Manual grades were kept."]
+    for grade in marked:
+        if fault := _write_notebook(path.parent, grade, f"{names[grade.challenge]}.ipynb"):
+            notes.append(f"nbgrader has no feedback for {grade.student.id}: {fault}.")
+    if unmarked := {g.student.id for g in results.all_grades if g.held or g.excused}:
+        notes.append(
+            "nbgrader knows neither held nor excused marks, and `nbgrader export` gives a number "
+            f"for them all the same: {', '.join(sorted(unmarked))}."
+        )
+    return notes
 
 
-def _enter(book: Any, grade: Grade, notebook: str, has_late_rule: bool) -> None:
-    student, handed_in = grade.student.id, grade.student.jobs[grade.challenge].submitted_at
+def late_percent(grade: Grade, course: Course) -> float | None:
+    """None leaves the penalty to nbgrader, as in a course that has no late rule."""
+    if grade.override is not None:
+        return 0
+    return grade.lateness.percent if course.file.late.has_penalty else None
+
+
+def enter_penalty(submitted_notebook: Any, percent: float | None) -> None:
+    if percent is not None:
+        cells = [cell for cell in submitted_notebook.grades if cell.name in LEVEL_SHARES]
+        earned = sum(cell.auto_score or 0 for cell in cells)
+        kept = round(earned * (1 - percent / 100), 2) if percent else earned
+        submitted_notebook.late_submission_penalty = round(earned - kept, 4)
+
+
+def _enter(book: Any, grade: Grade, notebook: str, percent: float | None) -> None:
+    student, handed_in = grade.student.id, grade.lateness.handed_in
     when = {"timestamp": handed_in.astimezone(UTC).replace(tzinfo=None)} if handed_in else {}
     book.update_or_create_student(student)
     book.update_or_create_submission(grade.challenge, student, **when)
-    total = 0.0
-    for level, points in grade.levels.items():
+    for level in LEVEL_SHARES:
         entry = book.find_grade(level, notebook, grade.challenge, student)
-        entry.auto_score = cell_points(points, level, grade.max_score, entry.max_score)
+        entry.auto_score = points_in_cell(grade, level, entry.max_score)
         entry.needs_manual_grade = False
-        total += entry.auto_score
-    if has_late_rule:
-        submission = book.find_submission_notebook(notebook, grade.challenge, student)
-        submission.late_submission_penalty = round(total * grade.lateness.percent / 100, 2)
+    enter_penalty(book.find_submission_notebook(notebook, grade.challenge, student), percent)
     book.db.commit()
+
+
+def _flag(book: Any, grade: Grade, notebook: str) -> None:
+    """A mark from an earlier run must not pass for a final one."""
+    with suppress(MissingEntry):
+        for level in LEVEL_SHARES:
+            entry = book.find_grade(level, notebook, grade.challenge, grade.student.id)
+            entry.needs_manual_grade = entry.manual_score is None
+        book.db.commit()
+
+
+def _write_notebook(root: Path, grade: Grade, name: str) -> str:
+    """Gives the reason if it cannot be written."""
+    work = root / "submitted" / grade.student.id / grade.challenge
+    released = root / "release" / grade.challenge / name
+    if grade.student.platform != "nbgrader" or not work.is_dir():
+        return ""
+    if not released.is_file():
+        return f"{released} is missing"
+    submitted = nbformat.v4.new_notebook()
+    if (work / name).exists():
+        try:
+            submitted = nbformat.reads(_plain_file(work / name).decode(), as_version=4)
+        except Exception:  # nbformat raises errors of many kinds for a damaged notebook.
+            return f"{work / name} cannot be read"
+    folder = root / "autograded" / grade.student.id / grade.challenge
+    save(folder / name, nbformat.writes(graded_notebook(released, submitted, grade)).encode())
+    for receipt in _RECEIPTS:
+        if content := _plain_file(work / receipt):
+            save(folder / receipt, content)
+    return ""
+
+
+def _plain_file(path: Path) -> bytes:
+    """A student's file, or nothing for a link or one that is too large."""
+    is_plain = path.is_file() and not path.is_symlink() and path.stat().st_size <= NOTEBOOK_BYTES
+    return path.read_bytes() if is_plain else b""

@@ -23,7 +23,7 @@ def canvas_gradebook(rows: list[Row], wanted: str | None) -> Gradebook | None:
     body = [row for row in rows if row.line > header.line and not _is_header(row)]
     check_widths(header, body)
     points = next(
-        (row for row in body if "points possible" in map(heading, row.cells)), Row(0, [], [])
+        (row for row in body if "points possible" in map(heading, row.cells)), Row(0, 0, [], [])
     )
     column = _grade_column(header, points, wanted)
     if points[column] and number(points[column]) is None:
@@ -41,8 +41,17 @@ def canvas_gradebook(rows: list[Row], wanted: str | None) -> Gradebook | None:
         user = re.sub(r"[.,]0+$", "", row[id_column])
         ids = {row[i] for i, title in enumerate(headings) if title in _IDS} | {user}
         if any(ids) and row is not points:
-            closed = _CLOSED.get(row[column].upper(), "")
-            entries.append(Entry(row, f"{name} ({user})", user, ids - {""}, [], closed))
+            entry = Entry(
+                row,
+                name,
+                label=f"{name} ({user})",
+                platform_id=user,
+                other_ids=ids - {""},
+                names=[],
+                closed=_CLOSED.get(row[column].upper(), ""),
+                lasting_id=user,
+            )
+            entries.append(entry)
     return Gradebook("canvas", header, column, number(points[column]), points[column], entries)
 
 

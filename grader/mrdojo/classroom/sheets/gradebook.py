@@ -12,11 +12,14 @@ class Entry:
     """A student's row."""
 
     row: Row
+    name: str
     label: str
     platform_id: str
     other_ids: set[str]  # What an instructor might name this student's folder.
     names: list[str]  # If any, a submission with this platform id must bear one of them.
     closed: str = ""  # Why the row takes no grade.
+    status: str = ""  # Moodle's word on whether and when the work came.
+    lasting_id: str = ""  # The same in the sheet of every assignment.
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Gradebook:
     maximum: Decimal | None
     maximum_as_written: str
     entries: list[Entry]
+    comments_column: int | None = None
 
 
 def check_widths(header: Row, rows: list[Row]) -> None:

@@ -1,6 +1,7 @@
 """Moodle's offline grading worksheet. Its headers are translated, but their order is fixed."""
 
 import re
+from datetime import timedelta
 
 from mrdojo.classroom.sheets.gradebook import Entry, Gradebook, check_widths, listed
 from mrdojo.classroom.sheets.table import Row, heading, number
@@ -9,6 +10,9 @@ from mrdojo.errors import UserError
 _PARTICIPANT = re.compile(r"(?P<word>[^\W\d_]\D*?)\s*(?P<id>\d+)")
 _LAST_MODIFIED = re.compile(r"-|.*(\d{4}|\d:\d\d).*")
 _IDS = ("id number", "email address", "username")
+_SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
+_LENGTH = rf"(\d{{1,4}})\s+({'|'.join(_SECONDS)})[a-z]*\s+"
+_LATE = re.compile(rf"(?:{_LENGTH}){{1,5}}late", re.IGNORECASE)
 
 
 def moodle_gradebook(rows: list[Row], wanted: str | None) -> Gradebook | None:
@@ -44,13 +48,31 @@ def moodle_gradebook(rows: list[Row], wanted: str | None) -> Gradebook | None:
     for row, participant in students:
         cells = dict(zip(headings, row.cells, strict=False))
         locked = heading(cells.get("grade can be changed", "")) == "no"
-        ids = {row[c] for c in (id_column, *other_ids) if row[c]}
-        # Blind marking names a folder "Participant"; group work names it after the group.
-        names = [participant["word"], row[name_column], cells.get("group", "")]
-        label = f"{row[name_column]} ({row[id_column]})"
-        closed = "locked in Moodle" if locked else ""
-        entries.append(Entry(row, label, participant["id"], ids, names, closed))
-    return Gradebook("moodle", header, column, number(maximum), maximum, entries)
+        own_ids = [row[c] for c in other_ids if row[c]]
+        entry = Entry(
+            row,
+            name=row[name_column],
+            label=f"{row[name_column]} ({row[id_column]})",
+            platform_id=participant["id"],
+            other_ids={row[id_column], *own_ids},
+            # Blind marking names a folder "Participant"; group work names it after the group.
+            names=[participant["word"], row[name_column], cells.get("group", "")],
+            closed="locked in Moodle" if locked else "",
+            status=cells.get("status", ""),
+            lasting_id=own_ids[-1] if own_ids else "",
+        )
+        entries.append(entry)
+    comments = headings.index("feedback comments") if "feedback comments" in headings else None
+    return Gradebook("moodle", header, column, number(maximum), maximum, entries, comments)
+
+
+def late_by(status: str) -> timedelta | None:
+    """From a status such as "Submitted for grading - 1 day 2 hours late". None if unclear."""
+    if match := _LATE.search(status):
+        parts = re.findall(_LENGTH, match[0], re.IGNORECASE)
+        return timedelta(seconds=sum(int(count) * _SECONDS[unit.lower()] for count, unit in parts))
+    is_english = status.casefold().startswith(("submitted", "draft", "reopened"))
+    return timedelta(0) if is_english or not re.search(r"\d", status) else None
 
 
 def _grade_columns(header: Row, body: list[Row], wanted: str | None) -> tuple[int, int | None]:

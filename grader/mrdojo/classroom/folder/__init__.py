@@ -1,0 +1,1 @@
+"""The results folder, which holds one assignment whole from one run to the next."""

@@ -1,0 +1,69 @@
+"""Which marks a run changed, and why."""
+
+from mrdojo.classroom.folder.record import PastMark, PastStudent
+from mrdojo.classroom.grades import EXCUSED, MISSING, OVERRIDDEN, ClassResults, Grade
+
+
+def past_mark(grade: Grade) -> PastMark:
+    return PastMark(
+        score=grade.score,
+        max_score=grade.max_score,
+        status=grade.status,
+        earned=grade.earned,
+        late_percent=grade.lateness.percent,
+        job=grade.work.job.parent.name if grade.work else "",
+        result_key=grade.result_key,
+    )
+
+
+def changes(before: dict[str, PastStudent], results: ClassResults) -> list[str]:
+    """A line for each mark that is new, other or gone. A first run has none."""
+    if not before:
+        return []
+    unseen = {
+        (student, challenge): mark
+        for student, past in before.items()
+        for challenge, mark in past.marks.items()
+    }
+    lines = []
+    for grade in results.all_grades:
+        old, new = unseen.pop((grade.student.id, grade.challenge), None), past_mark(grade)
+        label = f"{grade.student.id}, {grade.challenge}"
+        if old is None:
+            lines.append(f"{label}: now {_shown(new)} (new in this assignment)")
+        elif _shown(old) != _shown(new):
+            reasons = "; ".join(_reasons(old, new, grade))
+            lines.append(f"{label}: was {_shown(old)}, now {_shown(new)} ({reasons})")
+    for (student, challenge), old in unseen.items():
+        lines.append(f"{student}, {challenge}: was {_shown(old)} (no longer in this assignment)")
+    return lines
+
+
+def _shown(mark: PastMark) -> str:
+    if mark.score is None:
+        return "excused" if mark.status == EXCUSED else "held"
+    return f"{mark.score:g} of {mark.max_score:g}"
+
+
+def _reasons(old: PastMark, new: PastMark, grade: Grade) -> list[str]:
+    if new.status in (OVERRIDDEN, EXCUSED):
+        return [f"{new.status} in adjustments.csv"]
+    if grade.held:
+        return [grade.detail]
+    reasons = []
+    if old.status in (OVERRIDDEN, EXCUSED):
+        reasons.append("its score in adjustments.csv is gone")
+    if old.max_score != new.max_score:
+        reasons.append("the challenge's points changed")
+    if not grade.work:
+        if old.status != MISSING:
+            reasons.append("no job is among the submissions")
+    elif old.job != new.job and (old.job or old.earned is None or old.status == MISSING):
+        reasons.append(f"the job is now {grade.work.origin}")
+    elif old.earned is None:
+        reasons.append("nothing holds it any longer")
+    elif old.earned != new.earned and old.max_score == new.max_score:
+        reasons.append("the tests, their data, the limits or the kit changed")
+    if round(old.late_percent) != round(new.late_percent):
+        reasons.append(f"the late penalty went from {old.late_percent:g}% to {new.late_percent:g}%")
+    return reasons or ["the late rule changed"]

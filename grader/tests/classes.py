@@ -1,0 +1,91 @@
+"""For tests of what grading does around the checks: small classes, graded in this process.
+
+The `quick` fixture stands in for the checks, so a job is only a line that says what it earns.
+"""
+
+import csv
+import re
+from contextlib import nullcontext
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
+from mrdojo.classroom import grading
+from mrdojo.classroom.assignment import grade_assignment
+from mrdojo.classroom.options import Options
+from mrdojo.classroom.summary import summary
+from support import write
+
+COUNT, INDEX = "word-count", "inverted-index"
+BOTH = f'challenges = ["{COUNT}", "{INDEX}"]\n'
+CANVAS = (
+    "Student,ID,SIS Login ID,Section,Week 1 (7)\n    Points Possible,,,,100.00\n"
+    '"One, Student",101,s1,A,\n"Two, Student",102,s2,A,\n"Three, Student",103,s3,A,\n'
+)
+
+
+def job(tenths):
+    return f"EARNS = {tenths}\n"
+
+
+def _check(requests):
+    for request in requests:
+        score = request.points * int(re.search(r"\d+", request.job.read_text())[0]) / 10
+        levels = {level: round(score * share, 4) for level, share in LEVEL_SHARES.items()}
+        yield request, ChallengeResult(request.challenge.id, score, request.points, levels=levels)
+
+
+@pytest.fixture
+def quick(monkeypatch, tmp_path):
+    checkers = nullcontext(SimpleNamespace(check=_check))
+    monkeypatch.setattr(grading, "CheckerPool", lambda *_: checkers)
+    monkeypatch.chdir(tmp_path)
+
+
+def hand_in(folder, student, count=None, index=None):
+    for name, tenths in {"word_count.py": count, "inverted_index.py": index}.items():
+        if tenths is not None:
+            write(Path(folder, student, name), job(tenths))
+
+
+def upload(name, tenths):
+    """A file of a Canvas download, such as `one_LATE_101_9001_word_count.py`."""
+    write(Path("class", name), job(tenths))
+
+
+def grade(submissions=None, out="out", **options):
+    """What the command would print."""
+    paths = {
+        name: Path(value) for name, value in options.items() if name.endswith(("sheet", "file"))
+    }
+    source = Path(submissions) if submissions else None
+    return summary(grade_assignment(Options(Path(out), source, unconfined=True, **options | paths)))
+
+
+def table(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def scores(out="out"):
+    """Each student's scores in grades.csv, with a space between them."""
+    found = {}
+    for row in table(Path(out, "grades.csv")):
+        found.setdefault(row["student"], []).append(row["score"] or row["status"])
+    return {student: " ".join(row) for student, row in found.items()}
+
+
+def uploaded(path="out/upload-sheet.csv"):
+    return [row["Week 1 (7)"] for row in table(path)[1:]]
+
+
+def adjust(text, out="out"):
+    write(Path(out, "adjustments.csv"), text)
+
+
+def published(out="out"):
+    """Every file outside private/."""
+    files = {path.relative_to(out): path for path in Path(out).rglob("*") if path.is_file()}
+    return {name: path.read_bytes() for name, path in files.items() if name.parts[0] != "private"}
