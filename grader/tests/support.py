@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import chdir
@@ -117,6 +118,16 @@ def write(path: Path, content):
 
 def write_job(folder, body, name="job.py", **parts):
     return write(folder / name, job_source(body, **parts))
+
+
+def broken_links(folder):
+    """The links and pictures in a folder's Markdown pages that lead to no file."""
+    return [
+        (page.name, target)
+        for page in folder.rglob("*.md")
+        for target in re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text(encoding="utf-8"))
+        if not (page.parent / target).exists()
+    ]
 
 
 def solution_of(challenge, old="", new=""):

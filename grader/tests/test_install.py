@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from mrdojo.catalog import CONTENT
-from support import python
+from support import broken_links, python
 
 
 @pytest.mark.slow
@@ -28,3 +28,5 @@ def test_the_wheel_runs_the_demo_from_an_unrelated_folder(tmp_path):
     assert demo.stdout.count("10/10") == 6 and "docno 529496" in demo.stdout
     assert len(list(elsewhere.glob("mrdojo-demo/*.png"))) == 6
     assert python("-m", "mrdojo", "init", "dojo", cwd=elsewhere, env=env).returncode == 0
+    assert (elsewhere / "dojo/docs/patterns.md").is_file()
+    assert broken_links(elsewhere / "dojo") == []

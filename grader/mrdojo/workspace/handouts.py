@@ -1,5 +1,6 @@
 """What goes out to a student: the files of a workspace."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,11 +17,12 @@ from mrdojo.workspace.record import read_record
 from mrdojo.workspace.starters import inspect_starters
 from mrdojo.workspace.updating import Changes, Handout, update
 
+_LINK_TO_A_TASK = re.compile(r"\[([\w-]+)\]\(\.\./challenges/(\w+)/README\.md\)")
 _README = """\
 # Your mrdojo workspace
 
-Start with [the common rules](challenges/README.md). Each folder in `challenges/` has a task and a
-job to finish. Run these anywhere inside this folder:
+Start with [the primer](docs/primer.md), and then [the common rules](challenges/README.md). Each
+folder in `challenges/` has a task and a job to finish. Run these anywhere inside this folder:
 
 | Command | What it does |
 |---|---|
@@ -51,7 +53,7 @@ def make_workspace(root: Path, course_file: Path | None = None, add_all: bool = 
     outside = [c for c in chosen if not c.folder.is_relative_to(root / "challenges")]
     notes = inspect_starters(course, outside)
 
-    handout = Handout(_common_files())
+    handout = Handout(_common_files() | _guides_for(chosen))
     handout.spared = {f"challenges/{c.name}" for c in chosen if c not in outside} | {FILE_NAME}
     has_settings = course.path or (root / FILE_NAME).exists()
     if has_settings and course.path != root / FILE_NAME:
@@ -85,10 +87,25 @@ def _common_files() -> dict[str, bytes]:
     files = {
         "README.md": _README.encode(),
         "challenges/README.md": (BUILT_IN / "README.md").read_bytes(),
-        "docs/mistakes.md": (CONTENT / "docs" / "mistakes.md").read_bytes(),
     }
     for path in map(datasets.path_of, datasets.manifest()):
         files[f"data/{path.name}"] = path.read_bytes()
+    return files
+
+
+def _guides_for(chosen: list[Challenge]) -> dict[str, bytes]:
+    """The pages for students. They link only to the tasks that the workspace has."""
+    names = {challenge.name for challenge in chosen}
+
+    def link_or_name(link: re.Match[str]) -> str:
+        return link[0] if link[2] in names else link[1]
+
+    files = {}
+    for page in ("docs/primer.md", "docs/patterns.md", "docs/mistakes.md"):
+        text = (CONTENT / page).read_text(encoding="utf-8")
+        files[page] = _LINK_TO_A_TASK.sub(link_or_name, text).encode()
+    for picture in (CONTENT / "docs/images/primer").glob("*.svg"):
+        files[picture.relative_to(CONTENT).as_posix()] = picture.read_bytes()
     return files
 
 
