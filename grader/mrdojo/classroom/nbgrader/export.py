@@ -76,6 +76,8 @@ def _notebook(challenge: Challenge, points: float) -> Any:
         "[common rules](../README.md)", "common rules, at the end of this notebook,"
     )
     rules = (BUILT_IN / "README.md").read_text(encoding="utf-8")
+    # A notebook is handed out alone, so a link to one of the kit's pages would lead nowhere.
+    rules = re.sub(r"\[([^]]+)\]\(\.\./(docs/[^)]+)\)", r"\1 (mrdojo's `\2`)", rules)
     how_to = _HOW_TO.format(file=challenge.starter.name)
     job = f"%%writefile {challenge.starter.name}\n{_with_solution(challenge)}"
     cells = [
