@@ -92,7 +92,12 @@ def test_a_held_mark_shows_no_figure_that_could_be_taken_for_it(checked, sixteen
     marks.grades[2].hold("KeyError in test_hidden_trick", "grader-error")
     text = text_of(feedback_page(marks, sixteen[:3]))
     assert "There is no total yet" in text and "a.py and b.py differ" in text
-    assert not any(phrase in text for phrase in ("Total", "of 30", "8 of", "0 of 2", "hidden"))
+    assert re.findall(r"[\d.]+ of [\d.]+(?! checks)\b", text) == ["10 of 10"] * 2 + [
+        "6 of 6",
+        "2 of 2",
+        "2 of 2",
+    ]
+    assert "Total" not in text and "trick" not in text
 
 
 def test_feedback_shows_the_instructors_decisions(checked, sixteen):
@@ -111,7 +116,7 @@ def test_feedback_shows_the_instructors_decisions(checked, sixteen):
 def test_a_failed_budget_has_a_reason_even_without_a_diagnosis(checked):
     job = with_failure(checked["wasteful"], diagnosis=None, diagnosis_title="", hint="")
     text = text_of(feedback_page(ada([INDEX], job), [INDEX]))
-    assert "would cost too much" in text and "for each posting in the answer" in text
+    assert "The limit is" in text and "for each posting in the answer" in text
 
 
 @pytest.mark.parametrize(
@@ -192,9 +197,12 @@ def test_a_class_with_no_mark_yet_has_a_report(checked, sixteen):
 
 @pytest.mark.slow
 def test_feedback_leads_with_what_to_fix(checked, sixteen, page, tmp_path):  # noqa: F811
-    line = 1 + [("words(line)" in text) for text in SOUND.split("\n")].index(True)
-    crash = with_failure(checked["name-error"], file="inverted_index.py", line=line)
-    jobs = [checked["starter"], *[checked["right"]] * 13, crash, checked["unsorted"]]
+    jobs = [
+        checked["starter"],
+        *[checked["right"]] * 13,
+        checked["name-error"],
+        checked["unsorted"],
+    ]
     marks = ada(sixteen, *jobs)
     marks.name, marks.grades[1].note = HOSTILE, HOSTILE
     page.goto(write(tmp_path / "ada.html", feedback_page(marks, sixteen)).as_uri())

@@ -32,7 +32,7 @@ def code_in(files: Mapping[str, bytes]) -> dict[str, str]:
     for name, content in files.items():
         if name.endswith(".py"):
             with suppress(SyntaxError, ValueError, LookupError):
-                code[name] = decode_source(content).removesuffix("\n")
+                code[name] = decode_source(b"\n".join(content.splitlines()))
     return code
 
 

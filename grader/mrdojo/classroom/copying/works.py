@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.catalog.gallery import gallery
+from mrdojo.catalog.gallery import REFERENCE, gallery
 from mrdojo.classroom.code import code_in
 from mrdojo.classroom.copying.passages import Passage, comments, statements
 from mrdojo.classroom.intake import Intake
@@ -62,9 +62,10 @@ def shipped(challenge: Challenge) -> Iterator[Work]:
     """The reference job, the gallery and the model."""
     exhibits = [exhibit.path for exhibit in gallery(challenge)]
     for path in (challenge.solution, *exhibits, challenge.folder / "model.py"):
-        if path.is_file():
-            name = path.relative_to(challenge.folder.parent.parent).as_posix()
-            yield Work(name, "shipped", code_of(path))
+        code = code_of(path) if path.is_file() else {}
+        # A mistake that is a small change to the reference job is found by way of that job.
+        if code and REFERENCE not in code:
+            yield Work(path.relative_to(challenge.folder.parent.parent).as_posix(), "shipped", code)
 
 
 def starter(challenge: Challenge) -> Work:

@@ -7,18 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks.explain.causes import causes_for
+from mrdojo.checks.explain.causes import describe_cause
 from mrdojo.checks.explain.evidence import LABEL_WIDTH
 from mrdojo.checks.results import ChallengeResult, CheckResult
 from mrdojo.classroom.code import Listing, excerpt
 from mrdojo.job import read_lines
-
-NO_KNOWN_CAUSE = {
-    "correct": "The answer is wrong",
-    "robust": "The answer depends on how the cluster runs the job",
-    "scalable": "The job would cost too much on a large input",
-}
-_ERROR = re.compile(r"^ +(?:[\w.]+\.)?(\w+(?:Error|Exception))(?::|$)", re.MULTILINE)
 
 
 @dataclass
@@ -32,39 +25,28 @@ class Row:
 @dataclass
 class Failure:
     check: CheckResult
-    heading: str
     evidence: list[Row]
     remedy: str
     budget: list[str]  # for a `scalable` check, the rules of the task that it holds a job to
     code: Listing | None  # around the failing line
 
 
-def heading_of(check: CheckResult) -> str:
-    """What went wrong. A check's own title says what should have happened."""
-    if check.diagnosis_title:
-        return check.diagnosis_title
-    if error := _ERROR.search(check.message):
-        return f"The job stops with `{error[1]}`"
-    return NO_KNOWN_CAUSE[check.level]
-
-
 def distinct_failures(result: ChallengeResult | None) -> dict[str, CheckResult]:
     """The first check that failed for each cause, under its heading."""
     failures: dict[str, CheckResult] = {}
     for check in result.root_failures if result else []:
-        failures.setdefault(heading_of(check), check)
+        failures.setdefault(check.heading, check)
     return failures
 
 
 def remedy_for(check: CheckResult, challenge: Challenge) -> str:
-    cause = causes_for(challenge).get(check.diagnosis or "")
+    cause = describe_cause(check.diagnosis, challenge.manifest.diagnoses)
     return cause.mend if cause else ""
 
 
 def failure_of(check: CheckResult, challenge: Challenge, code: Mapping[str, str]) -> Failure:
     return Failure(
         check=check,
-        heading=heading_of(check),
         evidence=rows_of(check.message),
         remedy=remedy_for(check, challenge),
         budget=_budget_in(challenge.readme) if check.level == "scalable" else [],
