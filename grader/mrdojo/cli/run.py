@@ -1,13 +1,19 @@
 """`mrdojo run`."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from mrdojo.cli.jobs import job_arguments
 
 if TYPE_CHECKING:
+    from mrdojo.engine.results import Run
+    from mrdojo.engine.runners.launch import Launch
     from mrdojo.engine.runners.scripts import Scripts
 
 
@@ -21,6 +27,7 @@ class JobFailed(click.ClickException):
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file.")
 @click.option("--engine", type=click.Choice(["local", "spark"]), help="Default: local.")
 @click.option("--spark-master", metavar="URL", help="A Spark cluster. Default: this machine.")
+@click.option("--in-process", is_flag=True, help="Run each task here, for an editor's debugger.")
 @click.option("-q", "--quiet", is_flag=True, help="Show no counters.")
 def run(
     job: "str | Scripts",
@@ -28,6 +35,7 @@ def run(
     output: Path | None,
     engine: str | None,
     spark_master: str | None,
+    in_process: bool,
     quiet: bool,
 ) -> None:
     """Run any MRJob, or Streaming scripts, on all cores, or on Spark.
@@ -35,39 +43,72 @@ def run(
     An INPUT is a file (.gz and .bz2 too), a folder, - for standard input, or a data set:
     inaugural, ngrams, stopwords or phrases.
     """
-    import sys
-    from contextlib import ExitStack
-    from functools import partial
-
     from mrdojo.catalog import datasets
-    from mrdojo.engine.jobs.sources import refuse_to_replace_part_of
-    from mrdojo.engine.results import explain
+    from mrdojo.engine.runners.debugging import has_breakpoint
     from mrdojo.engine.runners.launch import Launch, run_here
-    from mrdojo.escaping import printable
     from mrdojo.report.running import progress_bar, run_summary
-    from mrdojo.saving import replacing
 
     if spark_master and engine == "local":
         raise click.UsageError("--spark-master needs --engine spark")
+    launch = Launch(Path(job) if isinstance(job, str) else job, args, datasets.resolve, output)
     execute = run_here
     if spark_master or engine == "spark":
         from mrdojo.engine.runners.spark.starting import run_on_spark
 
+        if in_process:
+            raise click.UsageError("--in-process cannot be used on Spark")
         execute = partial(run_on_spark, master=spark_master)
-    launch = Launch(Path(job) if isinstance(job, str) else job, args, datasets.resolve, output)
-    with ExitStack() as stack:
-        stream = sys.stdout.buffer
-        if output:
-            for script in launch.python_files:
-                refuse_to_replace_part_of(script, output)
-            stream = stack.enter_context(open(stack.enter_context(replacing(output)), "wb"))
-        with progress_bar() as launch.progress:
-            result = execute(launch, stream)
-        stream.flush()
-        if (result.failure or not quiet) and (summary := run_summary(result)):
-            click.echo(summary, err=True)
-        if failure := result.failure:
-            cause = printable(explain(failure))
-            if failure.kind != "input":
-                cause = f"{job} failed\n{cause}" if "\n" in cause else f"{job}: {cause}"
-            raise JobFailed(cause)
+    else:
+        launch.in_process = in_process or (isinstance(job, str) and has_breakpoint(Path(job)))
+    with _destination(launch) as stream, ExitStack() as stack:
+        if not launch.in_process:  # A moving bar would overwrite the debugger's prompt.
+            launch.progress = stack.enter_context(progress_bar())
+        result = execute(launch, stream)
+        if result.failure:
+            stack.close()
+            if summary := run_summary(result):
+                click.echo(summary, err=True)
+            raise JobFailed(_explained(launch, result))
+    if not quiet:
+        click.echo(run_summary(result), err=True)
+
+
+@contextmanager
+def _destination(launch: "Launch") -> Iterator[BinaryIO]:
+    """Where the records go. A file or a pipe gets the protocol's bytes, and a terminal text."""
+    import tempfile
+
+    from mrdojo.engine.jobs.sources import refuse_to_replace_part_of
+    from mrdojo.report.running import for_a_terminal
+    from mrdojo.saving import replacing
+
+    if launch.output_path:
+        for script in launch.python_files:
+            refuse_to_replace_part_of(script, launch.output_path)
+        with replacing(launch.output_path) as draft, open(draft, "wb") as file:
+            yield file
+    elif sys.stdout.isatty():
+        with tempfile.TemporaryFile() as records:
+            yield records
+            records.seek(0)
+            for line in records:
+                click.echo(for_a_terminal(line))
+    else:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+
+
+def _explained(launch: "Launch", result: "Run") -> str:
+    from mrdojo.checks.explain.causes import cause_outside_a_check
+    from mrdojo.engine.results import explain
+    from mrdojo.escaping import printable
+
+    assert result.failure
+    text = explain(result.failure)
+    if result.failure.kind != "input":
+        text = f"{launch.script} failed\n{text}" if "\n" in text else f"{launch.script}: {text}"
+    cause = cause_outside_a_check(result, {str(p): p.read_bytes() for p in launch.python_files})
+    has_quit_the_debugger = launch.in_process and result.failure.error_type == "BdbQuit"
+    if cause and not has_quit_the_debugger:
+        text += f"\n\n{cause.title}. {cause.hint}\nTo mend it: {cause.mend}"
+    return printable(text)

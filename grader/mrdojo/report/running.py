@@ -37,6 +37,20 @@ def progress_bar(log_every: float = math.inf) -> Iterator[Callable[[str, float],
         yield lambda label, share: bar.update(task, description=label, completed=share)
 
 
+def for_a_terminal(line: bytes) -> str:
+    """A line of output, with JSON's escapes such as \\u00e9 shown as the letters that they mean."""
+    from mrdojo.engine.shuffle.codec import readable
+
+    fields = line.rstrip(b"\r\n").split(b"\t")
+    texts = [
+        readable(field.decode("latin-1"))
+        if b"\\u" in field
+        else field.decode(errors="backslashreplace")
+        for field in fields
+    ]
+    return printable("\t".join(texts))
+
+
 def run_summary(run: Run) -> str:
     """What the job printed, then each step's figures and the job's own counters."""
     lines = [f"The job printed:\n{text}\n"] if (text := run.printed()) else []

@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge, Diagnosis, read_toml
+from mrdojo.checks.explain.diagnosing import from_crash
+from mrdojo.engine.results import Run
 
 _INTRODUCTION = """\
 # Mistakes
@@ -15,6 +17,14 @@ answer. A crash with no such cause is named by its error, as in `NameError`. Oth
 the evidence and names nothing. Each heading is the `diagnosis` of `check --json`.
 `solutions/mistakes/` has wrong jobs to try.
 """
+_ABOUT_GRADING = {
+    "crash",
+    "forbidden-import",
+    "missing-option",
+    "not-allowed",
+    "not-written",
+    "unsupported-feature",
+}
 
 
 @cache
@@ -46,3 +56,11 @@ def mistakes_page(challenges: Iterable[Challenge]) -> str:
                 f"### {name}\n\n**{cause.title}.** {cause.hint}\n\nTo mend it: {cause.mend}\n"
             )
     return "\n".join(parts)
+
+
+def cause_outside_a_check(run: Run, files: dict[str, bytes]) -> Diagnosis | None:
+    """What a crash alone says of its cause, leaving out what holds only for a graded job."""
+    if not run.failure or run.failure.kind == "input":
+        return None
+    name = from_crash.cause(run) or from_crash.last_resort(run.failure, files)
+    return None if name in _ABOUT_GRADING else shared_causes().get(name)

@@ -95,6 +95,7 @@ def _failure(words: list[str], status: int, errors: IO[bytes]) -> Refusal:
     text = b"".join(line[:500] for line in last).decode(errors="replace")
     text = plain(text.replace(os.getcwd() + os.sep, "")).rstrip()
     how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-    error_types = re.findall(r"^\w+(?:Error|Exception)\b", text, re.MULTILINE) or [""]
-    message = f"{text}\nThe command `{shlex.join(words)}` {how}.".lstrip()
-    return Refusal("exception", message, error_types[-1])
+    frames, _, error = text.rpartition("\n")
+    error_type = error.partition(":")[0] if re.match(r"\w+(Error|Exception)\b", error) else ""
+    message = f"{error}\nThe command `{shlex.join(words)}` {how}.".lstrip()
+    return Refusal("exception", message, traceback=frames, error_type=error_type)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from mrdojo.engine.messages import FailureKind, Plan, Stage, Task
-from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader
+from mrdojo.engine.messages import Failure, FailureKind, Plan, Stage, Task
+from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader, plain
 
 
 class Input(NamedTuple):
@@ -27,8 +27,8 @@ class Job(Protocol):
 
 
 class Refusal(Exception):
-    """A failure that needs no traceback."""
+    """A failure that is already put into words, and needs none of Python's frames."""
 
-    def __init__(self, kind: FailureKind, message: str, error_type: str = "") -> None:
+    def __init__(self, kind: FailureKind, message: str, **details: Any) -> None:
         super().__init__(message)
-        self.kind, self.error_type = kind, error_type
+        self.failure = Failure(kind, plain(message), **details)

@@ -14,6 +14,7 @@ from mrdojo.engine.jobs.sources import job_files
 from mrdojo.engine.messages import Plan, Program, Request, Split
 from mrdojo.engine.pieces import Spool, chunks_of
 from mrdojo.engine.results import Run
+from mrdojo.engine.runners.debugging import ThisProcess, read_from_the_terminal
 from mrdojo.engine.runners.local import Progress, Runner
 from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.sandbox.pool import WorkerPool
@@ -40,6 +41,7 @@ class Launch:
     resolve: Callable[[str], str] = str  # turns a data set's name into its path
     output_path: Path | None = None  # only so that it can be told from the inputs
     progress: Progress = lambda phase, share: None
+    in_process: bool = False  # for a debugger
 
     @property
     def python_files(self) -> list[Path]:
@@ -113,6 +115,8 @@ class Launch:
             if name == "-":
                 self.refuse_to_overwrite(Path("/dev/stdin"))  # It may come from a file, by <.
                 found.append((name, _copied(sys.stdin.buffer, folder)))
+                if self.in_process:
+                    read_from_the_terminal()
             elif uris and "://" in name:
                 found.append((name, None))
             else:
@@ -148,7 +152,8 @@ class Launch:
                     if not name.endswith(".py") and name.partition("/")[0] not in declared:
                         program.files[name] = content
         runner = Runner(workers, program, plan, schedule)
-        return replace(runner, cores=cores(), on_disk=True, progress=self.progress)
+        runner.cores = 1 if self.in_process else cores()
+        return replace(runner, on_disk=True, progress=self.progress)
 
 
 def _copied(stream: BinaryIO, folder: Path, suffix: str = "") -> Path:
@@ -166,7 +171,7 @@ def _require_text(name: str) -> None:
 
 def run_here(launch: Launch, output: BinaryIO) -> Run:
     """Run on all cores. Nothing is written to `output` unless the whole job succeeds."""
-    with WorkerPool() as workers:
+    with ThisProcess() if launch.in_process else WorkerPool() as workers:
         planned = launch.plan(workers)
         plan = planned.start_up.plan
         if not plan:

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from bdb import BdbQuit
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -27,7 +28,11 @@ class _Sink(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         text = bytes(data)
-        if not (text.startswith(b"reporter:") and self.capture.report(text)):
+        if text.startswith(b"reporter:") and self.capture.report(text):
+            return len(text)
+        if self.capture.terminal:
+            print(text.decode(errors="replace"), end="", file=self.capture.terminal, flush=True)
+        else:
             self.kept += text[: KEPT_BYTES - len(self.kept)]
             self.total += len(text)
             if self.capture.limit is not None and self.total > self.capture.limit:
@@ -39,8 +44,13 @@ class _Sink(io.RawIOBase):
         return f"{text}\n... and {more:,} more bytes" if more else text
 
 
+def _no_debugger(*_: Any, **__: Any) -> None:
+    raise BdbQuit  # as pdb does when it finds nobody there
+
+
 class Capture:
-    def __init__(self, limit: int | None, on_flood: Callable[[], None]) -> None:
+    def __init__(self, limit: int | None, on_flood: Callable[[], None], interactive: bool) -> None:
+        self.terminal = sys.stderr if interactive else None  # where a debugger's user is
         self.limit = limit
         self.on_flood = on_flood
         self.counters: dict[bytes, int] = {}
@@ -48,17 +58,22 @@ class Capture:
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        originals = sys.stdin, sys.stdout, sys.stderr
+        originals = sys.stdin, sys.stdout, sys.stderr, sys.breakpointhook
         streams = [
             io.TextIOWrapper(io.BufferedWriter(sink), "utf-8", "backslashreplace", newline="\n")
             for sink in (self.stdout, self.stderr)
         ]
         streams[1].reconfigure(line_buffering=True)
-        sys.stdin, sys.stdout, sys.stderr = io.TextIOWrapper(io.BytesIO(), "utf-8"), *streams
+        sys.stderr = streams[1]
+        if not self.terminal:
+            sys.stdin, sys.stdout = io.TextIOWrapper(io.BytesIO(), "utf-8"), streams[0]
+            sys.breakpointhook = _no_debugger
+        elif not sys.stdout.isatty():  # The prompt must stay out of the job's output.
+            sys.stdout = self.terminal
         try:
             yield
         finally:
-            sys.stdin, sys.stdout, sys.stderr = originals
+            sys.stdin, sys.stdout, sys.stderr, sys.breakpointhook = originals
             for stream in streams:
                 with suppress(ValueError, OverflowError):  # The job may have closed it, or failed.
                     stream.flush()

@@ -4,6 +4,7 @@ import errno
 import os
 import reprlib
 import traceback
+from bdb import BdbQuit
 from collections.abc import Iterable
 
 from mrdojo.engine.jobs.interface import Refusal
@@ -24,7 +25,7 @@ def own_frames(frames: Iterable[traceback.FrameSummary], loader: Loader) -> str:
 
 def describe(error: BaseException, loader: Loader) -> Failure:
     if isinstance(error, Refusal):
-        return Failure(error.kind, plain(str(error)), error.error_type)
+        return error.failure
     cause = error.__cause__ or error if isinstance(error, Unencodable) else error
     if isinstance(cause, MemoryError):
         traceback.clear_frames(error.__traceback__)  # Describing it needs some room.
@@ -42,6 +43,8 @@ def describe(error: BaseException, loader: Loader) -> Failure:
         failure.kind = "syntax"
     elif isinstance(error, OSError) and error.errno == errno.EFBIG:
         failure.kind, failure.message = "limit", "The job wrote too large a file."
+    elif isinstance(error, BdbQuit):
+        failure.message = "The job stopped at a breakpoint, and did not go on."
     elif isinstance(error, SystemExit):
         failure.kind = "exit"
         failure.message = plain(f"The job called exit({error.code!r}) before it had finished.")

@@ -29,10 +29,11 @@ class Serving:
         request: Request,
         progress: Callable[[float], None] = lambda _: None,
         give_up: Callable[[Outcome], NoReturn] | None = None,
+        interactive: bool = False,
     ) -> None:
         self.request, self.progress, self.give_up = request, progress, give_up
         self.outcome = Outcome()
-        self.capture = Capture(request.print_limit, self._flooded)
+        self.capture = Capture(request.print_limit, self._flooded, interactive)
         self.loader: Loader | None = None
         self.work: Work | None = None
 

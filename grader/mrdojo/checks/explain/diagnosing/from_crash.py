@@ -21,6 +21,7 @@ _BY_TYPE = {
     NO_MAIN: "no-main-guard",
     SHADOWED: "shadowed-module",
     "EndlessRounds": "endless-rounds",
+    "BdbQuit": "breakpoint",
     "NotImplementedError": "not-written",
     "ModuleNotFoundError": "forbidden-import",
     "PermissionError": "not-allowed",
