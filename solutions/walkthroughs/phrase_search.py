@@ -160,11 +160,17 @@ class Automaton(PhraseJob):
     def mapper_init(self):
         phrases = set(self.phrases())
         self.states = {phrase[:end] for phrase in phrases for end in range(1, len(phrase) + 1)}
-        self.fallback, self.matches, self.moves = {}, {START: []}, 0
+        self.fallback = {}
+        self.matches = {START: []}
+        self.moves = 0
         for state in sorted(self.states, key=len):
-            shorter = self.next_state(self.fallback[state[:-1]], state[-1]) if state[1:] else START
+            shorter = START
+            if len(state) > 1:
+                shorter = self.next_state(self.fallback[state[:-1]], state[-1])
             self.fallback[state] = shorter
-            self.matches[state] = [" ".join(state)] * (state in phrases) + self.matches[shorter]
+            self.matches[state] = list(self.matches[shorter])
+            if state in phrases:
+                self.matches[state].append(" ".join(state))
         self.moves = 0  # From here on, only the search is counted.
 
     def next_state(self, state, word):

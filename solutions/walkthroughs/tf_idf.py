@@ -41,7 +41,8 @@ class Naive(LineJob):
 
     def mapper(self, docno, line):
         tfs = Counter(words(line))
-        Naive.lines += bool(tfs)
+        if tfs:
+            Naive.lines += 1
         for term, tf in tfs.items():
             yield term, (docno, tf)
 
@@ -101,7 +102,8 @@ class OneKey(LineJob):
 
     def postings(self, docno, line):
         tfs = Counter(words(line))
-        self.lines += bool(tfs)
+        if tfs:
+            self.lines += 1
         for term, tf in tfs.items():
             yield term, (docno, tf)
 

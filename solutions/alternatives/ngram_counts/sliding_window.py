@@ -34,7 +34,8 @@ class NgramCounts(LineJob):
         yield from self.counts.items()
 
     def reducer(self, ngram, counts):
-        if (total := sum(counts)) >= self.options.min_count:
+        total = sum(counts)
+        if total >= self.options.min_count:
             yield ngram, total
 
 

@@ -52,7 +52,8 @@ class PhraseSearch(LineJob):
         self.add_file_arg("--phrases")
 
     def mapper_init(self):
-        self.automaton = Automaton(filter(None, map(words, read_lines(self.options.phrases))))
+        phrases = [words(line) for line in read_lines(self.options.phrases)]
+        self.automaton = Automaton([phrase for phrase in phrases if phrase])
 
     def mapper(self, docno, line):
         for phrase, count in Counter(self.automaton.matches(words(line))).items():

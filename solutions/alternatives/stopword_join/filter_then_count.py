@@ -20,7 +20,8 @@ class StopwordJoin(LineJob):
         self.stopwords = set(words("\n".join(read_lines(self.options.stopwords))))
 
     def clean(self, docno, line):
-        if kept := [word for word in words(line) if word not in self.stopwords]:
+        kept = [word for word in words(line) if word not in self.stopwords]
+        if kept:
             yield docno, kept
 
     def split(self, docno, kept):

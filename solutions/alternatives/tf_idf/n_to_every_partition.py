@@ -26,7 +26,8 @@ class TfIdf(LineJob):
 
     def mapper(self, docno, line):
         tfs = Counter(words(line))
-        self.lines += bool(tfs)
+        if tfs:
+            self.lines += 1
         for term, tf in tfs.items():
             yield (crc32(term.encode()) % BUCKETS, term), (docno, tf)
 

@@ -19,7 +19,8 @@ class TfIdf(LineJob):
 
     def mapper(self, docno, line):
         tfs = Counter(words(line))
-        self.lines += bool(tfs)
+        if tfs:
+            self.lines += 1
         for term, tf in tfs.items():
             self.buckets[crc32(term.encode()) % BUCKETS][term].append((docno, tf))
 

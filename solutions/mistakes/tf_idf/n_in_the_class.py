@@ -15,7 +15,8 @@ class TfIdf(LineJob):
 
     def mapper(self, docno, line):
         tfs = Counter(words(line))
-        TfIdf.lines += bool(tfs)
+        if tfs:
+            TfIdf.lines += 1
         for term, tf in tfs.items():
             yield term, (docno, tf)
 
