@@ -1,18 +1,18 @@
 """Which jobs look alike: among students, and beside the kit's jobs and earlier terms'."""
 
 import ast
-import csv
-import io
+import re
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from classes import grade, job, quick, scores, table  # noqa: F401
 from mrdojo.catalog.challenges import find
-from mrdojo.catalog.course import Course, read_course
-from mrdojo.classroom.copying.earlier import read_earlier
-from mrdojo.classroom.copying.pairs import compare, similar_csv, similar_pairs
+from mrdojo.catalog.course import read_course
+from mrdojo.classroom.copying.pairs import compare
 from mrdojo.classroom.copying.twins import shipped_twin
 from mrdojo.classroom.copying.works import Work, shipped
 from mrdojo.errors import UserError
@@ -128,27 +128,55 @@ def test_any_text_can_be_compared(texts):
         assert 0 <= pair.similarity < 1 and len(pair.lines_in_common()) == 2
 
 
-def test_a_copy_in_a_helper_from_an_earlier_term_is_found(sources, tmp_path):
-    write(tmp_path / "spring" / "old" / "phrase_search.py", sources["27"])
-    write(tmp_path / "now" / "=new" / "phrase_search.py", "from helper import *")
-    write(tmp_path / "now" / "=new" / "helper.py", sources["copy of 27"].replace("\n", "\r\n"))
-    course = read_course(write(tmp_path / "course.toml", 'earlier = ["spring"]'))
-    terms = read_earlier([tmp_path / "now"], course, tmp_path, tmp_path / "scratch")
-    pairs = similar_pairs([SEARCH], terms.pop("now"), terms)
-    header, first, *_ = csv.reader(io.StringIO(similar_csv(pairs).decode()))
-    assert header == ["challenge", "student", "other", "similarity"]
-    assert first[:3] == ["phrase-search", "'=new", "spring/old"]
-    assert b"spring" not in course_file_for(course, [SEARCH])
+def hand_in(folder, source):
+    write(Path(folder, "phrase_search.py"), job(10) + source)
+
+
+def similar():
+    """The pairs of people in similar.csv."""
+    pairs = [(row["student"], row["other"]) for row in table("out/similar.csv")]
+    return [(student, other) for student, other in pairs if not other.endswith(".py")]
+
+
+def test_grade_tells_the_instructor_and_not_the_students(sources, quick):  # noqa: F811
+    hand_in("class/ada", sources["5"])
+    hand_in("class/=bob", "from helper import *")
+    write(Path("class/=bob/helper.py"), sources["copy of 5"].replace("\n", "\r\n"))
+    hand_in("class/eve", sources["18"])
+    grade("class")
+    header = Path("out/similar.csv").read_text(encoding="utf-8").splitlines()[0]
+    assert header == "challenge,student,other,similarity" and similar() == [("'=bob", "ada")]
+    assert set(scores().values()) == {"10"}
+    assert re.search("<mark[^>]*>.*self.queries", Path("out/report.html").read_text("utf-8"))
+    feedback = Path("out/feedback/ada.html").read_text(encoding="utf-8")
+    assert not any(word in feedback for word in ("bob", "similar", "alike", "self.queries"))
+
+
+def test_earlier_terms_are_remembered_and_may_be_results_folders(sources, quick):  # noqa: F811
+    hand_in("spring/cyd", sources["22"])
+    hand_in("autumn/dan", sources["27"])
+    grade("autumn", out="graded")
+    hand_in("class/ada", sources["copy of 22"])
+    hand_in("class/bob", sources["copy of 27"])
+    course_file = write(Path("course/course.toml"), 'earlier = ["../graded"]')
+    grade("class", course_file=course_file, earlier=(Path("spring"),))
+    grade()
+    assert sorted(similar()) == [("ada", "spring/cyd"), ("bob", "graded/dan")]
+    shutil.rmtree("spring")
+    assert "spring is gone" in grade() and similar() == [("bob", "graded/dan")]
+    assert b"graded" not in course_file_for(read_course(course_file), [SEARCH])
 
 
 @pytest.mark.parametrize(
-    "name, phrase", [("absent", "does not exist"), ("now", "being graded"), ("notes", "no job")]
+    "name, phrase",
+    [("absent", "not exist"), ("class", "being graded"), ("out", "being graded"), ("x", "no job")],
 )
-def test_a_wrong_earlier_term_is_named(name, phrase, tmp_path):
-    write(tmp_path / "now" / "a" / "word_count.py", "x = 1")
-    write(tmp_path / "notes" / "a" / "essay.txt", "words")
+def test_a_wrong_earlier_term_is_named(name, phrase, quick):  # noqa: F811
+    hand_in("class/ada", "")
+    write(Path("x/ada/essay.txt"), "words")
     with pytest.raises(UserError, match=f"{name}: .*{phrase}"):
-        read_earlier([tmp_path / name], Course(), tmp_path / "now", tmp_path / "scratch")
+        grade("class", earlier=(Path(name),))
+    assert "1 checked now" in grade("class")
 
 
 def test_a_shipped_job_is_known_under_other_names(tmp_path):

@@ -12,6 +12,8 @@ from mrdojo.checks.runner.reads import digest_of
 from mrdojo.checks.settings import settings_for
 from mrdojo.classroom import adjustments, collecting, grading, outputs
 from mrdojo.classroom.adjustments import Adjustment, Adjustments
+from mrdojo.classroom.copying.earlier import read_earlier
+from mrdojo.classroom.copying.pairs import Pair, similar_pairs
 from mrdojo.classroom.copying.twins import shipped_twin
 from mrdojo.classroom.folder import deliveries, publishing, upgrading
 from mrdojo.classroom.folder.changes import changes, past_mark
@@ -19,6 +21,7 @@ from mrdojo.classroom.folder.deliveries import WholeClass
 from mrdojo.classroom.folder.record import PastStudent, save_record
 from mrdojo.classroom.grades import ClassResults, Grade, StudentMarks
 from mrdojo.classroom.grading import Progress
+from mrdojo.classroom.intake import Intake
 from mrdojo.classroom.late import DueDates, LateJudge, read_due_dates
 from mrdojo.classroom.options import (
     Options,
@@ -26,6 +29,7 @@ from mrdojo.classroom.options import (
     keep_sheet,
     settle_challenges,
     settle_course,
+    settle_earlier,
     settle_gradebook,
     settle_sheet,
 )
@@ -91,6 +95,7 @@ class _Run:
         whole, results = self._collect(rows)
         decisions = self._list_marks(results, rows)
         due_dates = self._due_dates()
+        earlier = self._earlier_terms(results)
         if self.gradebook:
             from mrdojo.classroom.nbgrader import gradebook
 
@@ -105,8 +110,10 @@ class _Run:
                 + shell.command("mrdojo", "grade", "--out", self.out)
             )
         self._decide(results, whole, decisions, due_dates)
+        progress("comparing the jobs", 1)
+        pairs = similar_pairs(results.challenges, results.intake, earlier)
         progress("writing the pages", 1)
-        written = self._publish(results)
+        written = self._publish(results, pairs)
         if self.gradebook:
             self.remarks += gradebook.write(self.gradebook, results, self.course)
         changed = changes(self.record.students, results)
@@ -173,6 +180,11 @@ class _Run:
             raise UserError(f"{place.absolute}: is gone, with the extensions that it may hold")
         return DueDates()
 
+    def _earlier_terms(self, results: ClassResults) -> dict[str, Intake]:
+        paths, notes = settle_earlier(self.options, self.record, self.course)
+        results.notes += notes
+        return read_earlier(paths, self.course, self.store.scratch)
+
     def _remember_the_work(self) -> None:
         if self.is_upgrade:
             self.remarks.append(upgrading.adopt_old_files(self.out, self.record))
@@ -199,12 +211,12 @@ class _Run:
             adjustment.settle(grade)
         results.notes += late.notes()
 
-    def _publish(self, results: ClassResults) -> list[Path]:
+    def _publish(self, results: ClassResults, pairs: list[Pair]) -> list[Path]:
         drafts = self.store.scratch / "drafts"
         if self.sheet and self.record.sheet:
             name = f"upload-{Path(self.record.sheet.absolute).name}"
             outputs.write_sheet(results, self.sheet, drafts / name)
-        outputs.write_the_rest(results, self.sheet, drafts)
+        outputs.write_the_rest(results, pairs, self.sheet, drafts)
         publishing.publish(drafts, self.out, self.record)
         return [self.out / path.name for path in sorted(drafts.iterdir())]
 

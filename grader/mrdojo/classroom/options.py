@@ -24,6 +24,7 @@ class Options:
     sheet: Path | None = None
     column: str | None = None
     gradebook: Path | None = None
+    earlier: tuple[Path, ...] = ()
     drop: tuple[str, ...] = ()  # Students and challenges to take out of the assignment.
     unconfined: bool = False
 
@@ -91,6 +92,23 @@ def settle_gradebook(options: Options, record: Record) -> Path | None:
         if (root / "submitted").is_dir() and (root / "gradebook.db").is_file():
             record.due_dates = Place.of(root / "gradebook.db", options.out)
     return options.gradebook or (record.gradebook.path(options.out) if record.gradebook else None)
+
+
+def settle_earlier(
+    options: Options, record: Record, course: Course
+) -> tuple[list[Path], list[str]]:
+    """The course's earlier terms and those named, or else remembered; and a note on any gone."""
+    if options.earlier:
+        record.earlier = [Place.of(path, options.out) for path in options.earlier]
+    remembered = [place.path(options.out) for place in record.earlier]
+    # Marks must not wait for a folder that was named once and has since been tidied away.
+    gone = [path for path in remembered if not (options.earlier or path.exists())]
+    paths = [*course.earlier, *(path for path in remembered if path not in gone)]
+    this_class = [path.resolve() for path in (options.out, options.submissions) if path]
+    for path in paths:
+        if path.resolve() in this_class:
+            raise UserError(f"{path}: is the class being graded, so it cannot be an earlier term")
+    return paths, [f"{path} is gone, so no job was compared with that term" for path in gone]
 
 
 def declared_challenges(options: Options, record: Record, course: Course) -> list[str]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mrdojo.classroom import returning
+from mrdojo.classroom.copying.pairs import SIMILAR_FILE, Pair, similar_csv
 from mrdojo.classroom.grades import ClassResults, StudentMarks
 from mrdojo.classroom.pages import feedback
 from mrdojo.classroom.pages.class_report import class_report
@@ -23,13 +24,16 @@ def write_sheet(results: ClassResults, sheet: Sheet, path: Path) -> None:
     save(path, filled.content)
 
 
-def write_the_rest(results: ClassResults, sheet: Sheet | None, folder: Path) -> None:
+def write_the_rest(
+    results: ClassResults, pairs: list[Pair], sheet: Sheet | None, folder: Path
+) -> None:
     save(folder / GRADES_FILE, grades_csv(results.all_grades))
     feedback.write_feedback(results, folder)
     names = feedback.page_names([marks.student.id for marks in results.students])
     pages = {student: folder / feedback.FOLDER / name for student, name in names.items()}
     returning.write_feedback_zip(results, sheet, pages, folder)
-    save(folder / "report.html", class_report(results, []).encode())
+    save(folder / SIMILAR_FILE, similar_csv(pairs))
+    save(folder / "report.html", class_report(results, pairs).encode())
 
 
 def _mark(marks: StudentMarks) -> Mark:

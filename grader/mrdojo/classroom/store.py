@@ -29,6 +29,7 @@ from mrdojo.errors import UserError
 from mrdojo.saving import save
 
 FOLDER = "private"
+JOBS = "jobs"  # within it
 FORMAT = 1
 
 
@@ -43,7 +44,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.scratch = folder / "scratch"
-        self.jobs = folder / "jobs"
+        self.jobs = folder / JOBS
         self.secret = self._secret()
         self._digest_of = cache(digest_of)
         self._versions: dict[Path, str] = {}

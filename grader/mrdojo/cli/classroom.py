@@ -27,6 +27,12 @@ challenge_option = click.option(
 @click.option("--sheet", type=path, help="A Canvas or Moodle grade sheet to fill in.")
 @click.option("--column", help="The sheet's column for these marks.")
 @click.option("--gradebook", type=path, help="An nbgrader gradebook.db to write the marks to.")
+@click.option(
+    "--earlier",
+    type=path,
+    multiple=True,
+    help="An earlier term's submissions or results, to compare jobs with; may be repeated.",
+)
 @click.option("--drop", metavar="ID", multiple=True, help="Take a student or challenge out.")
 @click.option("--unconfined", is_flag=True, help="Run students' code with all of your rights.")
 def grade(**given: Any) -> None:

@@ -50,6 +50,7 @@ class Record:
     column: str | None = None
     gradebook: Place | None = None  # To write marks to.
     due_dates: Place | None = None  # A gradebook to read due dates and extensions from.
+    earlier: list[Place] = field(default_factory=list)  # Earlier terms, to compare jobs with.
     deliveries: list[Delivery] = field(default_factory=list)
     students: dict[str, PastStudent] = field(default_factory=dict)
     applied: str | None = None  # The digest of adjustments.csv in the marks; None during a run.
