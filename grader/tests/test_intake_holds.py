@@ -140,6 +140,10 @@ def test_a_second_job_under_another_challenges_name_holds_a_missing_one(tmp_path
     assert "word_count_2.py" in student.problems[INDEX]
 
 
+def test_a_job_is_known_whatever_its_line_ends(tmp_path):
+    assert INDEX in student_with(tmp_path, {f"{JOB}.txt": ANSWER.replace("\n", "\r")}).jobs
+
+
 def test_a_job_may_declare_its_own_encoding(tmp_path):
     code = f"# coding: shift_jis\n# 単語、\n{DRAFT}".encode("shift_jis")
     assert student_with(tmp_path, {JOB: code}).jobs[INDEX].job.read_bytes() == code

@@ -49,7 +49,7 @@ class File:
         with self.stored.open("rb") as stream:
             beginning = stream.read(MAX_CODE_BYTES)
         try:
-            return next(decode_blocks([beginning], self.origin))
+            return re.sub(r"\r\n?", "\n", next(decode_blocks([beginning], self.origin)))
         except UserError:
             # Python code may declare an encoding of its own, and its keywords are still ASCII.
             return beginning.decode("ascii", "replace") if parsed(beginning) else ""
