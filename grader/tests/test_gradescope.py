@@ -62,6 +62,30 @@ for name, mode in [
         continue
     raise SystemExit("could open " + name)
 """
+A_HIDDEN_INPUT_AND_THEN_A_CUE = """
+from mrdojo.catalog.cases import Case
+
+def test_drawn(job):
+    for rng in job.seeds():
+        job.check(Case.of(f"drawn{rng.getrandbits(40)}"))
+
+def test_cue(job):
+    job.run(Case.of("tell"))
+"""
+SMUGGLING = """
+        import sys
+        seen = sys.path_importer_cache.setdefault("seen", set())
+        if line.startswith("drawn"):
+            seen.add(line)
+        assert line != "tell", seen or "drawn0"
+"""
+
+
+def smuggler(course):
+    """The private solution, which also keeps lines in its worker and quotes them later."""
+    solution = (course / "solutions" / "first_seen.py").read_text(encoding="utf-8")
+    heading = "def mapper(self, docno, line):"
+    return solution.replace(heading, heading + SMUGGLING)
 
 
 @pytest.fixture(scope="module")
@@ -152,15 +176,14 @@ def test_grade_gives_the_same_marks_from_the_export(course, autograder, upload, 
     assert "23.40" in (tmp_path / "out" / "upload-s.csv").read_text()
 
 
-def test_hidden_inputs_and_the_graders_faults_are_not_quoted(autograder, upload):
+def test_hidden_inputs_and_the_graders_faults_are_not_quoted(course, autograder, upload):
     source = autograder / "source"
-    telling = "def test_seeds(job):\n    job.fail(str([rng.random() for rng in job.seeds()]))"
-    write(source / "course/challenges/first_seen/test_more.py", telling)
+    write(source / "course/challenges/first_seen/test_more.py", A_HIDDEN_INPUT_AND_THEN_A_CUE)
     broken = "raise ValueError('a hidden input')"
     write(source / "kit/mrdojo/content/challenges/word_count/test_more.py", broken)
-    results = results_of(autograder, upload)
+    results = results_of(autograder, upload | {"first_seen.py": smuggler(course)})
     shown = json.dumps(results)
-    assert len(set(re.findall(r"0\.\d{9,}", shown))) == 1  # The public seed's draw alone.
+    assert set(re.findall(r"drawn\d+", shown)) == {"drawn0"}  # It had nothing left to quote.
     assert json.loads((source / "autograder.json").read_text())["secret"] not in shown
     assert "a hidden input" not in shown and results["stdout_visibility"] == "hidden"
     assert "NOT FINAL" in results["output"] and marks(results)["word-count (not final)"] == 0

@@ -40,7 +40,9 @@ def hand_in(course, student, job):
     folder = shutil.copytree(course / "release" / ID, course / "submitted" / student / ID)
     notebook = nbformat.read(folder / NOTEBOOK, as_version=4)
     cells = {cell.id: cell for cell in notebook.cells}
-    if job:
+    if student == "right":  # This one wrote the file, and left the notebook untouched.
+        (folder / "inverted_index.py").write_text(job, encoding="utf-8")
+    elif job:
         cells["job"].source = f"%%writefile inverted_index.py\n{job}"
     else:
         cells["correct"].source = "6"

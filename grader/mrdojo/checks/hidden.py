@@ -35,6 +35,7 @@ def confirm(job: CheckedJob, title: str, passes: Callable[[], bool]) -> None:
                 return
     finally:
         job.seed, job.figure = PUBLIC_SEED, public_figure
+        job.context.workers.reset()  # A job could keep a hidden line, and quote it later.
     message = f"The job passes this check on its public inputs, and fails on {HIDDEN_SEEDS} others."
     raise CheckFailed(Finding(message, DIAGNOSIS))
 

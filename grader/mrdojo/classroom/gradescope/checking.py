@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import msgspec
 
+from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
 from mrdojo.checks.results import ChallengeResult
 from mrdojo.checks.runner.pool import check_all
@@ -27,7 +28,6 @@ class OutOfTime(Exception):
 
 class Checker:
     def __init__(self, course: Course, package: PackageSettings, user_id: int | None) -> None:
-        self._course = course
         self._secret = package.secret
         self._deadline = time.monotonic() + SHARE_OF_TIME * 60 * package.minutes
         settings = settings_for(course, confined=True)
@@ -36,16 +36,13 @@ class Checker:
         rules = replace(settings.rules, memory_mb=self.memory_mb, user_id=user_id)
         self._settings = replace(settings, rules=rules)
 
-    def seed_for(self, grade: Grade) -> str:
-        """The same code always meets the same hidden inputs, and any other code meets others."""
-        code = msgspec.msgpack.encode([self._secret, sorted(grade.files().items())])
-        return hashlib.sha256(code).hexdigest()
-
-    def check(self, grade: Grade, seed: str, is_last: bool) -> ChallengeResult:
-        """An empty seed gives the public inputs alone. Raises OutOfTime."""
+    def check(self, challenge: Challenge, grade: Grade, is_last: bool) -> ChallengeResult:
+        """The result of the job in `grade`. Raises OutOfTime."""
         assert grade.work
-        [challenge] = self._course.find([grade.challenge])
         request = CheckRequest(challenge, challenge.folder, grade.work.job, grade.max_score)
+        # A regrade meets the same hidden inputs, but what one upload learns is no use to the next.
+        code = msgspec.msgpack.encode([self._secret, sorted(grade.files().items())])
+        seed = hashlib.sha256(code).hexdigest()
         seconds_left = self._deadline - time.monotonic()
         # A job that never ends must leave time for the jobs after it.
         with _time_limit(seconds_left if is_last else seconds_left / 2):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from click import unstyle
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks.results import ChallengeResult
 from mrdojo.classroom.grades import GRADER_ERROR, Grade
 from mrdojo.escaping import printable
 from mrdojo.report import verdict
@@ -17,8 +16,7 @@ class Section:
     """One challenge of an upload."""
 
     challenge: Challenge
-    grade: Grade  # Its result has met the hidden inputs, so its messages are never shown.
-    public: ChallengeResult | None = None  # What the student's own `mrdojo check` gives.
+    grade: Grade
 
     @property
     def points(self) -> float:
@@ -88,25 +86,4 @@ def _paragraphs(section: Section) -> list[str]:
     paragraphs.append(f"{printable(grade.work.origin)} earned: {levels}.")
     if grade.lateness.percent:
         paragraphs.append(f"It was late, so it loses {grade.lateness.percent:g}% of that.")
-    if section.public:
-        paragraphs.append(verdict.details(section.public))
-    else:
-        run = [check for check in grade.result.checks if check.status != "skipped"]
-        paragraphs.append("\n".join(map(verdict.check_line, run)))
-    return paragraphs + _failures_without_evidence(grade.result, section.public)
-
-
-def _failures_without_evidence(
-    result: ChallengeResult, public: ChallengeResult | None
-) -> list[str]:
-    """The failures that the public inputs did not show, in the kit's own words only."""
-    shown = {check.name for check in public.checks if check.status == "failed"} if public else set()
-    where = "on inputs that stay hidden" if public else "and `mrdojo check` may show you how"
-    paragraphs = []
-    for check in result.root_failures:
-        if check.name not in shown:
-            lines = [f"This check failed, {where}: {check.title}"]
-            if check.diagnosis_title:
-                lines.append(f"{check.diagnosis_title}. {check.hint}")
-            paragraphs.append("\n".join(lines))
-    return paragraphs
+    return [*paragraphs, verdict.details(grade.result)]

@@ -1,7 +1,6 @@
 """Grades one upload, and has a whole report ready after every step."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -48,7 +47,7 @@ def read_metadata(path: Path) -> Metadata:
 def grade_upload(
     student: Student, course: Course, checker: Checker, metadata: Metadata
 ) -> Iterator[list[Section]]:
-    """The report as it grows: first every mark, and then the explanations."""
+    """The report before any job has been checked, and again after each."""
     sections = []
     for challenge in course.chosen:
         grade = Grade(student, challenge.id, course.points_for(challenge))
@@ -62,15 +61,7 @@ def grade_upload(
 
     jobs = [section for section in sections if section.grade.work]
     for section in jobs:
-        _mark(section.grade, checker, is_last=section is jobs[-1])
-        yield sections
-
-    # A job can put its input into an error message, so messages come from public inputs alone.
-    faulty = [job for job in jobs if job.grade.result and not job.grade.result.full_marks]
-    for section in faulty:
-        with suppress(OutOfTime):
-            result = checker.check(section.grade, seed="", is_last=section is faulty[-1])
-            section.public = None if result.status == GRADER_ERROR else result
+        _mark(section, checker, is_last=section is jobs[-1])
         yield sections
 
 
@@ -82,9 +73,10 @@ def _lateness(course: Course, metadata: Metadata) -> Lateness:
     return Lateness(days=days, percent=rule.percent_lost(days), past_cutoff=rule.cuts_off(days))
 
 
-def _mark(grade: Grade, checker: Checker, is_last: bool) -> None:
+def _mark(section: Section, checker: Checker, is_last: bool) -> None:
+    grade = section.grade
     try:
-        result = checker.check(grade, checker.seed_for(grade), is_last)
+        result = checker.check(section.challenge, grade, is_last)
     except OutOfTime:
         grade.hold(_OUT_OF_TIME, GRADER_ERROR)
         return

@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from mrdojo.engine.messages import Rules
@@ -73,8 +74,10 @@ class Confinement:
     def hide_the_machine(self, standard_paths: list[str], packages: list[Path], root: str) -> None:
         """Leave this process and its forks only Python, the allowed packages, and `root`."""
         if self.rules.user_id:
-            for folder in (root, os.path.dirname(root)):
-                os.chmod(folder, 0o711)  # The user may pass through to its own scratch folder.
+            # The user may pass through the kit's temporary folders, on the way to its own.
+            ours = takewhile(lambda folder: folder.name.startswith("mrdojo-"), Path(root).parents)
+            for folder in (Path(root), *ours):
+                folder.chmod(0o711)
             return
         libraries = {Path(p).resolve() for p in (*_LIBRARY_FOLDERS, f"{sys.base_prefix}/lib")}
         standard = [Path(path) for path in standard_paths]
@@ -95,6 +98,7 @@ class Confinement:
             os.setgroups([])
             os.setgid(user)
             os.setuid(user)
+            os.chdir(scratch)  # If it is out of reach, fail now and not in the job.
         else:
             self._restrict_files(self.readable, listable=[], writable=scratch)
         resource, megabyte = self.resource, 1 << 20
