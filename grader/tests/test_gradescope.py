@@ -158,6 +158,7 @@ def test_an_upload_is_marked_and_cannot_reach_the_answers(autograder, upload, la
     results = results_of(autograder, upload, landlock)
     assert marks(results) == {"word-count": 14.4, "first-seen": 9}, results
     assert results["score"] == 23.4 and results["extra_data"] == {"final": True}
+    assert "1 day late, which costs 10%" in results["tests"][0]["output"]
     assert "docs/mistakes.md#no-local-aggregation" in results["tests"][0]["output"]
 
 

@@ -96,6 +96,7 @@ HELD = {
     "onlinetext.html": "<a href='elsewhere'>My work</a>",
     "hw.rar": b"Rar!",
     "hw.7z": b"7z",
+    "word_count.7z": b"7z",
     "hw.tar.zst": b"(",
     "hw.zip": zipped({}),
     "hw.zip.txt": zipped({JOB: ANSWER}),
@@ -147,6 +148,14 @@ def test_a_job_is_known_whatever_its_line_ends(tmp_path):
 def test_a_job_may_declare_its_own_encoding(tmp_path):
     code = f"# coding: shift_jis\n# 単語、\n{DRAFT}".encode("shift_jis")
     assert student_with(tmp_path, {JOB: code}).jobs[INDEX].job.read_bytes() == code
+
+
+def test_nbgraders_copies_of_what_a_notebook_wrote_are_not_passed_over(tmp_path):
+    written = {JOB: "import util\n" + DRAFT, "util.py": "X = 1\n"}
+    cells = [f"%%writefile {name}\n{code}" for name, code in written.items()]
+    write(tmp_path / "submitted" / "s1" / "ps1", written | {"ps1.ipynb": notebook(*cells)})
+    intake = read_path(tmp_path / "submitted")
+    assert intake.unmatched == [] and intake.students[0].problems == {}
 
 
 def test_a_job_that_was_left_out_is_missing(tmp_path):

@@ -7,6 +7,7 @@ from click import unstyle
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.classroom.grades import GRADER_ERROR, Grade
+from mrdojo.classroom.pages.lateness import lateness_in_words
 from mrdojo.escaping import printable
 from mrdojo.report import verdict
 
@@ -84,6 +85,6 @@ def _paragraphs(section: Section) -> list[str]:
 
     levels = ", ".join(f"{level} {points:g}" for level, points in grade.result.levels.items())
     paragraphs.append(f"{printable(grade.work.origin)} earned: {levels}.")
-    if grade.lateness.percent:
-        paragraphs.append(f"It was late, so it loses {grade.lateness.percent:g}% of that.")
+    if lateness := lateness_in_words(grade.lateness):
+        paragraphs.append(lateness)
     return [*paragraphs, verdict.details(grade.result)]

@@ -69,8 +69,16 @@ def _lateness(course: Course, metadata: Metadata) -> Lateness:
     rule, handed_in = course.file.late, metadata.created_at
     if not (rule.due and handed_in):
         return Lateness()
-    days = rule.days_late(handed_in - metadata.extension - rule.due)
-    return Lateness(days=days, percent=rule.percent_lost(days), past_cutoff=rule.cuts_off(days))
+    due = rule.due + metadata.extension
+    days = rule.days_late(handed_in - due)
+    return Lateness(
+        due=due,
+        handed_in=handed_in,
+        late_by=handed_in - due,
+        days=days,
+        percent=rule.percent_lost(days),
+        past_cutoff=rule.cuts_off(days),
+    )
 
 
 def _mark(section: Section, checker: Checker, is_last: bool) -> None:

@@ -32,7 +32,7 @@ def _marks_held(file: File, challenge: str, job: Bundle | None, known: KnownJobs
         return None
     named_for = known.within(file.name)
     if named_for not in (None, challenge):
-        return Holds.NO_JOB if file.is_job else None
+        return Holds.NO_JOB if file.is_job or file.holds_files else None
     if job and file.is_job and code_lines(file.text) == code_lines(job.file.text):
         return None
     if file.overwritten or (job and job.lacks(file)):

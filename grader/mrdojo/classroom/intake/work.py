@@ -56,7 +56,9 @@ class Work:
                 self._find_job(challenge)
             except Unusable as problem:
                 self._problems[challenge] = str(problem)
-        unused = [file for file in files if file not in self._used]
+        # An identical copy of a file that is used adds nothing to it.
+        used = {file.digest for file in self._used if file.stored and not file.is_empty}
+        unused = [file for file in files if file not in self._used and file.digest not in used]
         self._passed_over = [file for file in unused if not _was_handed_out(file, known)]
 
     def student(self, folder: Path) -> Student:
