@@ -24,6 +24,7 @@ def measure() -> Iterator[Row]:
         raise SystemExit("this benchmark's peer is missing: pip install madoop")
     # So that the scripts' first lines find the same Python as mrdojo uses.
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    os.environ.pop("PYTHONUNBUFFERED", None)  # It would slow down only the peers.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         text = corpora.write_text(folder / "text", MEGABYTES)

@@ -20,8 +20,8 @@ from mrdojo.job.files import line_chunks
 
 LAST_ERROR_LINES = 20
 _PR_SET_PDEATHSIG = 1
-# These are set for the engine's own workers, and would surprise a user's script.
-_WORKERS_VARIABLES = ("PYTHONSAFEPATH", "SETUPTOOLS_USE_DISTUTILS")
+# Two are set for the engine's own workers. The third would make each line a write of its own.
+_NOT_PASSED_ON = ("PYTHONSAFEPATH", "SETUPTOOLS_USE_DISTUTILS", "PYTHONUNBUFFERED")
 
 
 def command_output(step: Step, stage: Stage, chunks: Iterable[bytes]) -> Printed:
@@ -54,7 +54,7 @@ def _through(
 
 
 def _started(words: list[str], given: IO[bytes], errors: IO[bytes]) -> Any:
-    env = {name: value for name, value in os.environ.items() if name not in _WORKERS_VARIABLES}
+    env = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON}
     import_paths = filter(None, [os.getcwd(), env.get("PYTHONPATH")])
     env |= {"PYTHONUTF8": "1", "PYTHONPATH": os.pathsep.join(import_paths)}
     try:
