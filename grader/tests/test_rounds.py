@@ -138,7 +138,8 @@ def test_a_crash_names_its_round(graded):
     assert "In the reducer of step 2, round 3" in explain(run.failure)
 
 
-@pytest.mark.parametrize("options, shown", [([], "round 3: Reduce"), (["--full"], "round 4\n")])
+@pytest.mark.parametrize("options, shown", [([], "round 6: Reduce"), (["--full"], "round 6\n")])
 def test_a_trace_names_the_rounds(tmp_path, options, shown):
-    traced = mrdojo("trace", write_job(tmp_path, HALVING), *options, stdin="8\n6\n5\n")
+    traced = mrdojo("trace", write_job(tmp_path, HALVING), *options, stdin="32\n6\n5\n")
     assert f"Step 3, {shown}" in traced.stdout, traced.stderr
+    assert "round 3" in traced.stdout and "round 4" not in traced.stdout

@@ -137,6 +137,12 @@ def test_a_command_that_cannot_be_meant_is_refused(mapper, cause):
         Scripts(mapper, None, "cat")
 
 
+def test_a_script_saved_as_utf16_is_told_so(run, folder):
+    write(folder / "wide.py", "print('a')".encode("utf-16"))
+    with pytest.raises(UserError, match="wide.py: saved as UTF-16"):
+        run("wide.py")
+
+
 @pytest.mark.parametrize("args", [[], ["--mapper", "cat", "in"], ["job.py", "--combiner", "cat"]])
 def test_half_a_job_is_refused(args):
     result = CliRunner().invoke(run_command, args)

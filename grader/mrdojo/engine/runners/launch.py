@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -56,6 +57,8 @@ class Launch:
             program = Program(str(self.script.absolute()), self.args)
         else:
             raise UserError(f"{self.script}: no such job file")
+        for script in self.python_files:
+            _refuse_utf16(script)
         program.cwd = os.getcwd()
         for text in (program.script, program.cwd, str(self.script), *self.args):
             _require_text(text)
@@ -160,6 +163,14 @@ def _copied(stream: BinaryIO, folder: Path, suffix: str = "") -> Path:
     with tempfile.NamedTemporaryFile(dir=folder, suffix=suffix, delete=False) as copy:
         shutil.copyfileobj(stream, copy)
     return Path(copy.name)
+
+
+def _refuse_utf16(script: Path) -> None:
+    if script.read_bytes().startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise UserError(
+            f"{script}: saved as UTF-16, which Python cannot read. Save it as UTF-8, or make a "
+            "copy with: mrdojo convert OLD NEW"
+        )
 
 
 def _require_text(name: str) -> None:

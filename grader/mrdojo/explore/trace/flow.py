@@ -7,6 +7,7 @@ from mrdojo.engine.messages import Block, Step
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.shuffle import blocks, keyfields
 from mrdojo.engine.shuffle.codec import readable
+from mrdojo.explore.trace.phases import shown_steps
 
 
 @dataclass
@@ -64,14 +65,7 @@ class StepFlow:
 
 
 def flow_of(run: Run) -> list[StepFlow]:
-    """The steps that finished. Of a loop, only the first two rounds and the last."""
-    finished = [step_run for step_run in run.steps if not step_run.failure]
-    last_rounds = {step_run.number: step_run.round for step_run in finished}
-    return [
-        _step_flow(step_run)
-        for step_run in finished
-        if step_run.round <= 2 or step_run.round == last_rounds[step_run.number]
-    ]
+    return [_step_flow(step_run) for step_run in shown_steps(run) if not step_run.failure]
 
 
 def widest_edge(flow: list[StepFlow]) -> int:

@@ -13,6 +13,7 @@ from mrdojo.explore.trace.board import Box, Key, Kind, Lineage, Phase, Row
 from mrdojo.job.files import line_starts, raw_lines
 
 MAX_PRINTED = 600
+FIRST_ROUNDS = 3
 NOT_RUN = "not run"
 
 HEADINGS: dict[Kind, tuple[str, str]] = {
@@ -85,12 +86,26 @@ def only_pass(step: Step, task: Outcome, stage: Stage) -> list[Call]:
     return next(iter(passes(step, task, stage)), [])
 
 
+def shown_steps(run: Run) -> list[StepRun]:
+    """Of a long loop, only the first rounds and the last."""
+    last_rounds = {step_run.number: step_run.round for step_run in run.steps}
+    return [
+        step_run
+        for step_run in run.steps
+        if step_run.round <= FIRST_ROUNDS or step_run.round == last_rounds[step_run.number]
+    ]
+
+
 def phases_of(run: Run, lineage: Lineage) -> list[Phase]:
     """Every phase up to the end, or up to the one in which the job crashed."""
     has_docnos = bool(run.start_up.plan and run.start_up.plan.wants_docnos)
     phases: list[Phase] = []
     output: list[Row] = []
+    shown = {id(step_run) for step_run in shown_steps(run)}
     for number, step_run in enumerate(run.steps):
+        if id(step_run) not in shown:
+            output = []
+            continue
         layout = _StepLayout(number, step_run, lineage)
         for phase in layout.phases(output, has_docnos):
             phases.append(phase)

@@ -17,7 +17,7 @@ from mrdojo.errors import UserError
 from mrdojo.explore.trace.answer import answer_phase
 from mrdojo.explore.trace.board import Board, Lineage
 from mrdojo.explore.trace.flow import flow_of
-from mrdojo.explore.trace.phases import phases_of
+from mrdojo.explore.trace.phases import FIRST_ROUNDS, phases_of, shown_steps
 from mrdojo.explore.trace.showing import Trace
 
 # Beyond these, nobody would read a trace record by record.
@@ -101,7 +101,10 @@ def _trace(
     names = [PurePath(name).name for name in inputs]
     title = f"{job} on {', '.join(names[:3])}" + f" and {len(names) - 3} more" * (len(names) > 3)
     facts = {"Schedule": describe_schedule(schedule) or "1 map task; 1 reducer"}
-    events = sum(len(task.events) for task in run.tasks)
+    shown = shown_steps(run)
+    if len(shown) < len(run.steps):
+        facts["Rounds"] = f"only a loop's first {FIRST_ROUNDS} and its last are shown"
+    events = sum(len(task.events) for step_run in shown for task in step_run.tasks)
     if not detailed or events > SMALL_EVENTS:
         if printed := run.printed(600):
             facts["Printed"] = printed
