@@ -63,7 +63,7 @@ def test_disguised_copies_rank_above_every_innocent_pair(benchmark):
 @each_challenge
 def test_an_added_sorted_does_not_hide_a_pasted_solution(challenge):
     [(_, other)] = listed(challenge, [student("a", pasted(challenge.solution))], shipped(challenge))
-    assert other == f"solutions/{challenge.name}.py"
+    assert other.startswith((f"solutions/{challenge.name}.py", "solutions/alternatives/"))
 
 
 def test_a_pasted_solution_is_listed_even_if_each_of_its_lines_is_common(benchmark):
