@@ -1,0 +1,115 @@
+"""A term with the real command and the real checks, and marks that never go stale."""
+
+import shutil
+import zipfile
+from pathlib import Path
+
+from classes import CANVAS, adjust, scores, table, uploaded
+from support import mrdojo, needs_confinement, write
+
+pytestmark = needs_confinement
+
+ID, JOB = "first-seen", "first_seen.py"
+# It reads a file through a module, and both lie outside the challenge's folder.
+TESTS = """
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[2] / "shared"))
+from mrdojo.catalog.cases import Case
+from wording import wanted_word
+
+def test_a_line(job):
+    job.check(Case.of("war and peace"))
+
+def test_a_word(job):
+    assert wanted_word() in job.run(Case.of("war and peace"))
+"""
+HELPER = """
+from functools import cache
+from pathlib import Path
+
+@cache
+def wanted_word():
+    return Path(__file__).with_name("word.txt").read_text()
+"""
+
+
+def private_course(root):
+    """A course whose one challenge has two quick tests. Gives the solution."""
+    from mrdojo.classroom.scaffolding import scaffold
+
+    scaffold(ID, root)
+    write(root / "challenges" / "first_seen" / "test_first_seen.py", TESTS)
+    write(root / "shared" / "wording.py", HELPER)
+    write(root / "shared" / "word.txt", "war")
+    write(root / "course.toml", f'challenges = ["{ID}"]\n[late]\npercent = 10')
+    return (root / "solutions" / JOB).read_text(encoding="utf-8")
+
+
+def test_a_whole_term(tmp_path, monkeypatch):
+    def run(*args, cwd="."):
+        finished = mrdojo(*args, cwd=cwd)
+        assert finished.returncode == 0, finished.stderr
+        return finished.stdout
+
+    monkeypatch.chdir(tmp_path)
+    solution = private_course(tmp_path)
+    write(Path("shared/word.txt"), "wra")  # A slip in a test, which costs everyone a mark.
+    write(Path("sheet.csv"), CANVAS + '"Four, Student",104,s4,A,\n"Five, Student",105,s5,A,\n')
+
+    # Hand out, and collect.
+    run("init", "dojo")
+    write(Path("dojo/challenges/first_seen", JOB), solution)
+    run("submit", "-o", "work.zip", cwd="dojo")
+    with zipfile.ZipFile("submissions.zip", "w") as download:
+        download.write("dojo/work.zip", "one_101_9001_work.zip")
+        download.writestr(f"two_LATE_102_9002_{JOB}", solution)
+        download.writestr(f"three_103_9003_{JOB}", "def (:")
+    run("grade", "submissions.zip", "--out", "out", "--sheet", "sheet.csv")
+    assert scores() == {"one_101": "3", "three_103": "0", "two_102": "2.7"}
+
+    # Excuse one student, override another's mark, and mend the test.
+    decisions = "student,score,note\ns4,excused,\nthree_103,2.5,Only a slip of the pen.\n"
+    adjust(decisions)
+    write(Path("shared/word.txt"), "war")
+    shown = run("grade", "--out", "out")
+    assert "one_101, first-seen: was 3 of 10, now 10 of 10 (the tests, their data," in shown
+
+    # Late work comes by e-mail, and is graded from another folder. Then the class is graded again.
+    write(Path("mail/late/s5", JOB), solution)
+    adjust(decisions.replace("note", "note,days_late") + "s5,,,2\n")
+    assert "0 checked now" in run("grade", "late", "--out", "../out", cwd="mail")
+    assert "Marks that changed" not in run("grade", "submissions.zip", "--out", "out")
+
+    # The table, the sheet, the pages and the totals agree.
+    marks = {"one_101": "10", "two_102": "9", "three_103": "2.5", "s5": "9"}
+    assert scores() == marks | {"104": "excused"}
+    assert uploaded() == ["100.00", "90.00", "25.00", "EX", "90.00"]
+    for student, score in marks.items():
+        page = Path(f"out/feedback/{student}.html").read_text(encoding="utf-8")
+        assert f"{score} of 10" in page and f"{10 * float(score):g} of 100" in page
+    with zipfile.ZipFile("out/upload-feedback.zip") as archive:
+        assert b"Only a slip of the pen." in archive.read("three_103_9003_feedback.html")
+    write(Path("totals.csv"), run("total", "out"))
+    assert {row["student"]: row["total"] for row in table("totals.csv")} == marks | {"104": ""}
+
+
+def test_a_mark_follows_a_module_that_another_challenge_imported_first(tmp_path):
+    def marks():
+        finished = mrdojo("grade", "class", "--out", "out", cwd=tmp_path)
+        return scores(tmp_path / "out")["one"], finished.stdout
+
+    solution = private_course(tmp_path)
+    twin = shutil.copytree(tmp_path / "challenges/first_seen", tmp_path / "challenges/second")
+    (twin / "test_first_seen.py").rename(twin / "test_second.py")
+    (twin / JOB).rename(twin / "second.py")
+    write(tmp_path / "course.toml", f'challenges = ["{ID}", "second"]')
+    for name in (JOB, "second.py"):
+        write(tmp_path / "class" / "one" / name, solution)
+    assert marks()[0] == "10 10"
+    write(tmp_path / "shared" / "wording.py", "def wanted_word(): return 'love'")
+    assert marks()[0] == "3 3"
+    write(twin / "test_second.py", TESTS.replace("wanted_word() in", "'war' in"))
+    found, shown = marks()
+    assert found == "3 10" and "1 checked now" in shown
