@@ -15,6 +15,7 @@ from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
 from mrdojo.classroom import grading
 from mrdojo.classroom.assignment import grade_assignment
 from mrdojo.classroom.options import Options
+from mrdojo.classroom.scaffolding import scaffold
 from mrdojo.classroom.summary import summary
 from support import write
 
@@ -89,3 +90,39 @@ def published(out="out"):
     """Every file outside private/."""
     files = {path.relative_to(out): path for path in Path(out).rglob("*") if path.is_file()}
     return {name: path.read_bytes() for name, path in files.items() if name.parts[0] != "private"}
+
+
+ID, JOB = "first-seen", "first_seen.py"
+# It reads a file through a module, and both lie outside the challenge's folder.
+TESTS = """
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[2] / "shared"))
+from mrdojo.catalog.cases import Case
+from wording import wanted_word
+
+def test_a_line(job):
+    job.check(Case.of("war and peace"))
+
+def test_a_word(job):
+    assert wanted_word() in job.run(Case.of("war and peace"))
+"""
+HELPER = """
+from functools import cache
+from pathlib import Path
+
+@cache
+def wanted_word():
+    return Path(__file__).with_name("word.txt").read_text()
+"""
+
+
+def private_course(root):
+    """A course whose one challenge has two quick tests. Gives the solution."""
+    scaffold(ID, root)
+    write(root / "challenges" / "first_seen" / "test_first_seen.py", TESTS)
+    write(root / "shared" / "wording.py", HELPER)
+    write(root / "shared" / "word.txt", "war")
+    write(root / "course.toml", f'challenges = ["{ID}"]\n[late]\npercent = 10')
+    return (root / "solutions" / JOB).read_text(encoding="utf-8")

@@ -53,18 +53,18 @@ def moodle(folder, statuses, first_number=11):
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("text", "encoding"),
     [
-        b"student,challenge,score,note\none_101,inverted-index,7.5,Tr\xc3\xa8s bien\n",
-        "Score;Note;Student;Challenge;\r\n;;;;\r\n7,5;Très bien; S1 ;Inverted Index;".encode(
-            "cp1252"
-        ),
-        "Week 1\n\nstudent\tchallenge\tscore\tnote\n101\tinverted_index.py\t7.50\tTrès bien\n".encode(
-            "utf-16"
+        ("student,challenge,score,note\none_101,inverted-index,7.5,Très bien\n", "utf-8"),
+        ("Score;Note;Student;Challenge;\r\n;;;;\r\n7,5;Très bien; S1 ;Inverted Index;", "cp1252"),
+        (
+            "Week 1\n\nstudent\tchallenge\tscore\tnote\n101\tinverted_index\t7.5\tTrès bien",
+            "utf-16",
         ),
     ],
 )
-def test_an_override_as_people_save_it(canvas, content):
+def test_an_override_as_people_save_it(canvas, text, encoding):
+    content = text.encode(encoding)
     adjust(content)
     shown = grade()
     assert scores()["one_101"] == "10 7.5" and uploaded()[0] == "87.50"

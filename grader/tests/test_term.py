@@ -4,47 +4,10 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from classes import CANVAS, adjust, scores, table, uploaded
+from classes import CANVAS, ID, JOB, TESTS, adjust, private_course, scores, table, uploaded
 from support import mrdojo, needs_confinement, write
 
 pytestmark = needs_confinement
-
-ID, JOB = "first-seen", "first_seen.py"
-# It reads a file through a module, and both lie outside the challenge's folder.
-TESTS = """
-import sys
-from pathlib import Path
-
-sys.path.append(str(Path(__file__).parents[2] / "shared"))
-from mrdojo.catalog.cases import Case
-from wording import wanted_word
-
-def test_a_line(job):
-    job.check(Case.of("war and peace"))
-
-def test_a_word(job):
-    assert wanted_word() in job.run(Case.of("war and peace"))
-"""
-HELPER = """
-from functools import cache
-from pathlib import Path
-
-@cache
-def wanted_word():
-    return Path(__file__).with_name("word.txt").read_text()
-"""
-
-
-def private_course(root):
-    """A course whose one challenge has two quick tests. Gives the solution."""
-    from mrdojo.classroom.scaffolding import scaffold
-
-    scaffold(ID, root)
-    write(root / "challenges" / "first_seen" / "test_first_seen.py", TESTS)
-    write(root / "shared" / "wording.py", HELPER)
-    write(root / "shared" / "word.txt", "war")
-    write(root / "course.toml", f'challenges = ["{ID}"]\n[late]\npercent = 10')
-    return (root / "solutions" / JOB).read_text(encoding="utf-8")
 
 
 def test_a_whole_term(tmp_path, monkeypatch):
