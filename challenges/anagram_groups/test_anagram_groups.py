@@ -1,4 +1,4 @@
-"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+"""The autograder. `Checks` adds the tests that every challenge has."""
 
 from itertools import permutations
 
@@ -38,30 +38,27 @@ class TestAnagramGroups(Checks):
         return [totals(*((word, 10 ** (n % 13)) for n, word in enumerate(spellings)))]
 
     @pytest.mark.scalable
-    def test_years_are_added_up(self, job):
-        """the years are added up before the shuffle"""
-        for rng in job.seeds():
-            phrases = [word[::way] for word in prose.vocabulary(rng, 3) for way in (1, -1)]
-            years = range(1000, 2100)
-            rows = [f"{p}\t{year}\t{rng.randint(100, 999)}\t9" for p in phrases for year in years]
-            rng.shuffle(rows)
-            job.check_shuffle(Case.of(*rows), 400 * 6 * job.SPLITS, "no-local-aggregation")
-
-    @pytest.mark.scalable
     def test_other_rows_are_dropped(self, job):
         """rows with other characters than letters are dropped before the shuffle"""
-        for rng in job.seeds():
-            word, *others = prose.vocabulary(rng, 3000)
-            ngrams = [
-                word,
-                word[::-1],
-                *(other + rng.choice(("_X", " 7", "'s")) for other in others),
-            ]
-            case = totals(*((ngram, 5) for ngram in ngrams))
-            job.check_shuffle(case, 400 * 2 * job.SPLITS, "late-filter")
+
+        def other_rows(rng, count):
+            words = prose.vocabulary(rng, count)
+            others = [word + rng.choice(("_NOUN", " 7", "'s")) for word in words]
+            return totals(*((ngram, 5) for ngram in ["stop", "post", *others]))
+
+        job.check_shuffle_growth(other_rows, "late-filter")
+
+    def more_lines(self, rng, count):
+        """Two phrases, with a row for year after year."""
+        rows = []
+        for _ in range(count):
+            phrase, year = rng.choice(("stop", "post")), rng.randint(1000, 2099)
+            rows.append(f"{phrase}\t{year}\t{rng.randint(100, 9999)}\t9")
+        return Case.of(*rows)
 
     def evenly_spread(self, rng):
-        return totals(*((word[::way], 5) for word in prose.vocabulary(rng, 400) for way in (1, -1)))
+        words = prose.vocabulary(rng, 3000)
+        return totals(*((spelling, 5) for word in words for spelling in (word, word[::-1])))
 
 
 def diagnose(job, case, expected, actual):

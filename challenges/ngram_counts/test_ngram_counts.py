@@ -1,4 +1,4 @@
-"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+"""The autograder. `Checks` adds the tests that every challenge has."""
 
 import pytest
 
@@ -29,11 +29,20 @@ class TestNgramCounts(Checks):
 
     @pytest.mark.scalable
     def test_local_aggregation(self, job):
-        """counts are added up before the shuffle"""
-        for rng in job.seeds():
-            case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 2), 1500, 8))
-            for variant in case, case.with_options(per_line=True, punctuation=True, min_count=2):
-                job.check_shuffle(variant, 400 * 2**2 * job.SPLITS, "no-local-aggregation")
+        """with every option too, counts are added up before the shuffle"""
+        job.check_shuffle_growth(self.with_every_option, "no-local-aggregation")
+
+    @pytest.mark.scalable
+    def test_lines_are_let_go(self, job):
+        """with every option too, a task keeps nothing for each line"""
+        job.check_memory_growth(self.with_every_option)
+
+    def with_every_option(self, rng, count):
+        case = self.more_lines(rng, count)
+        return case.with_options(per_line=True, punctuation=True, min_count=2)
+
+    def more_lines(self, rng, count):
+        return Case.of(*prose.few_words(rng, count))
 
 
 def diagnose(job, case, expected, actual):

@@ -1,4 +1,4 @@
-"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+"""The autograder. `Checks` adds the tests that every challenge has."""
 
 import pytest
 
@@ -34,25 +34,47 @@ class TestPhraseSearch(Checks):
     @pytest.mark.scalable
     def test_list_is_read_once(self, job):
         """the list is not read again for each line"""
-        for rng in job.seeds():
-            vocabulary = prose.vocabulary(rng, 10)
-            case = Case.of(*prose.plain_lines(rng, vocabulary, 400, 2), phrases=vocabulary[:3])
-            job.check_reads(case, "phrases", 10)
+        job.check_reads(Case.of(*["no, no"] * 100, phrases=["no"]), "phrases", 10)
 
     @pytest.mark.scalable
-    def test_no_cross_product(self, job):
-        """work does not grow as phrases times documents"""
-        for rng in job.seeds():
-            vocabulary = prose.vocabulary(rng, 12_000)
-            lines = prose.plain_lines(rng, vocabulary, 6000, 6)
-            phrases = [" ".join(rng.sample(vocabulary, 2 + n % 2)) for n in range(3000)]
-            phrases[::15] = [" ".join(line.split()[2:4]) for line in lines[:200]]
-            short, long = Case.of(*lines, phrases=phrases[:30]), Case.of(*lines, phrases=phrases)
-            job.check_growth(short, long, 4, "cross-product")
+    def test_only_matches_are_shuffled(self, job):
+        """words that match no phrase are dropped before the shuffle"""
+
+        def near_misses(rng, count):
+            lines = [f"we the {word} people" for word in prose.vocabulary(rng, count)]
+            return Case.of("we the people", *lines, phrases=["we the people"])
+
+        job.check_shuffle_growth(near_misses, "late-filter")
+
+    @pytest.mark.scalable
+    def test_one_record_for_each_line(self, job):
+        """a line's repeats of a phrase are counted before the shuffle"""
+        job.check_shuffle_growth(repeats_within_lines, "no-local-aggregation")
+
+    @pytest.mark.scalable
+    def test_lines_are_let_go(self, job):
+        """a task does not keep the lines or words that it has read"""
+        job.check_memory_growth(repeats_within_lines)
+
+    def more_lines(self, rng, count):
+        lines = prose.few_words(rng, count)
+        return Case.of(*lines, phrases=[lines[0].split()[0], lines[0]])
+
+    def longer_list(self, rng, entries):
+        """Many phrases begin alike and many end alike, with words that every line has."""
+        rare, common = prose.vocabulary(rng, 3000), prose.vocabulary(rng, 25)
+        shapes = ("of the {}", "{} of the", "{} people")
+        phrases = [shapes[number % 3].format(word) for number, word in enumerate(rare)]
+        lines = [f"of the {line} of the" for line in prose.plain_lines(rng, common, 2000, 2)]
+        return Case.of(*lines, *phrases[:30], phrases=phrases[:entries])
 
     def evenly_spread(self, rng):
-        vocabulary = prose.vocabulary(rng, 500)
-        return Case.of(*prose.plain_lines(rng, vocabulary, 200, 8), phrases=vocabulary)
+        lines = prose.new_words(rng, 3200)
+        return Case.of(*lines, phrases=" ".join(lines).split())
+
+
+def repeats_within_lines(rng, count):
+    return Case.of(*prose.long_lines(rng, "again", count), phrases=["again"])
 
 
 def diagnose(job, case, expected, actual):

@@ -1,4 +1,4 @@
-"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+"""The autograder. `Checks` adds the tests that every challenge has."""
 
 import re
 
@@ -47,11 +47,10 @@ class TestReduceSideJoin(Checks):
                 case, most_of_the_list, 1500, unit, "whole-list-in-one-task", reducers=4
             )
 
-    @pytest.mark.scalable
-    def test_common_words_are_combined(self, job):
-        """a common word does not flood its reducer"""
-        for rng in job.seeds():
-            vocabulary = prose.vocabulary(rng, 5)
-            text = text_of(prose.plain_lines(rng, vocabulary, 2000, 8))
-            case = Case({"text.txt": text, "list.stop": text_of(vocabulary[:1])})
-            job.check_shuffle(case, 400 * (5 * job.SPLITS + 1), "no-local-aggregation")
+    def more_lines(self, rng, count):
+        lines = prose.few_words(rng, count)
+        return Case({"text.txt": text_of(lines), "list.stop": text_of(lines[0].split()[:1])})
+
+    def evenly_spread(self, rng):
+        lines = prose.new_words(rng, 9600)
+        return Case({"text.txt": text_of(lines[:320]), "list.stop": text_of(lines[160:])})

@@ -1,4 +1,4 @@
-"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+"""The autograder. `Checks` adds the tests that every challenge has."""
 
 import pytest
 
@@ -32,28 +32,25 @@ class TestStopwordJoin(Checks):
     @pytest.mark.scalable
     def test_list_is_read_once(self, job):
         """the list is not read again for each line"""
-        for rng in job.seeds():
-            vocabulary = prose.vocabulary(rng, 10)
-            case = Case.of(*prose.plain_lines(rng, vocabulary, 400, 2), stopwords=vocabulary[:5])
-            job.check_reads(case, "stopwords", 10)
+        job.check_reads(Case.of(*["no, no"] * 100, stopwords=["yes"]), "stopwords", 10)
 
     @pytest.mark.scalable
     def test_stop_words_are_dropped(self, job):
         """stop words are dropped before the shuffle"""
-        for rng in job.seeds():
-            vocabulary = prose.vocabulary(rng, 3005)
-            others, stopwords = vocabulary[:5], vocabulary[5:]
-            lines = [" ".join(others + rng.sample(stopwords, 1500)) for _ in range(4)]
-            case = Case.of(*lines, stopwords=stopwords)
-            job.check_shuffle(case, 400 * len(others) * job.SPLITS, "late-filter")
 
-    @pytest.mark.scalable
-    def test_local_aggregation(self, job):
-        """counts are added up before the shuffle"""
-        for rng in job.seeds():
-            unused, *others = prose.vocabulary(rng, 6)
-            case = Case.of(*prose.plain_lines(rng, others, 2000, 8), stopwords=[unused])
-            job.check_shuffle(case, 400 * len(others) * job.SPLITS, "no-local-aggregation")
+        def more_stop_words(rng, count):
+            lines = prose.new_words(rng, count)
+            return Case.of("the end", *lines, stopwords=lines)
+
+        job.check_shuffle_growth(more_stop_words, "late-filter")
+
+    def more_lines(self, rng, count):
+        return Case.of(*prose.few_words(rng, count), stopwords=["the"])
+
+    def longer_list(self, rng, entries):
+        stopwords = prose.vocabulary(rng, 3000)
+        lines = prose.plain_lines(rng, stopwords[:5] + prose.vocabulary(rng, 25), 2000, 6)
+        return Case.of(*lines, stopwords=stopwords[:entries])
 
     def evenly_spread(self, rng):
         return super().evenly_spread(rng).with_options(stopwords=["the"])

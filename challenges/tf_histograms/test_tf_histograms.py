@@ -1,12 +1,10 @@
-"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+"""The autograder. `Checks` adds the tests that every challenge has."""
 
 import pytest
 
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.inherited import Checks
-
-BUDGET = 400 * 3 * 2  # for each split: three terms with two bars each
 
 
 class TestTfHistograms(Checks):
@@ -27,26 +25,24 @@ class TestTfHistograms(Checks):
     @pytest.mark.scalable
     def test_other_words_are_dropped(self, job):
         """other words are dropped before the shuffle"""
-        for rng in job.seeds():
-            vocabulary = prose.vocabulary(rng, 8000)
-            terms = " ".join(vocabulary[:3])
-            others = prose.plain_lines(rng, vocabulary[3:], 8, 1500)
-            lines = [f"{terms} {line} {terms * (n % 2)}" for n, line in enumerate(others)]
-            case = Case.of(*lines, terms=",".join(vocabulary[:3]))
-            job.check_shuffle(case, BUDGET * job.SPLITS, "late-filter")
 
-    @pytest.mark.scalable
-    def test_local_aggregation(self, job):
-        """bars are added up before the shuffle"""
-        for rng in job.seeds():
-            terms = prose.vocabulary(rng, 3)
-            lines = [" ".join(terms * rng.randint(1, 2)) for _ in range(3000)]
-            case = Case.of(*lines, terms=",".join(terms))
-            job.check_shuffle(case, BUDGET * job.SPLITS, "no-local-aggregation")
+        def other_words(rng, count):
+            return Case.of("war", *prose.new_words(rng, count))
+
+        job.check_shuffle_growth(other_words, "late-filter")
+
+    def more_lines(self, rng, count):
+        lines = prose.few_words(rng, count)
+        return Case.of(*lines, terms=",".join(sorted(set(" ".join(lines).split()))))
+
+    def longer_list(self, rng, entries):
+        terms = prose.vocabulary(rng, 3000)
+        lines = prose.plain_lines(rng, terms[:5] + prose.vocabulary(rng, 25), 3000, 6)
+        return Case.of(*lines, terms=",".join(terms[:entries]))
 
     def evenly_spread(self, rng):
-        terms = prose.vocabulary(rng, 500)
-        return Case.of(*prose.plain_lines(rng, terms, 40, 50), terms=",".join(terms))
+        lines = prose.new_words(rng, 4000)
+        return Case.of(*lines, terms=",".join(" ".join(lines).split()))
 
 
 def diagnose(job, case, expected, actual):

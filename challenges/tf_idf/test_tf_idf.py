@@ -1,4 +1,4 @@
-"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
+"""The autograder. `Checks` adds the tests that every challenge has."""
 
 from math import log
 
@@ -25,16 +25,28 @@ class TestTfIdf(Checks):
     @pytest.mark.scalable
     def test_one_record_for_each_posting(self, job):
         """a line's repeats of a term are counted before the shuffle"""
-        for rng in job.seeds():
-            case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 4), 12, 4000))
-            job.check_shuffle(case, 1000 * 4 * 12, "no-local-aggregation")
+        job.check_shuffle_growth(repeats_within_lines, "no-local-aggregation")
 
     @pytest.mark.scalable
     def test_postings_travel_light(self, job):
         """a posting does not carry the rest of its line"""
-        for rng in job.seeds():
-            case = Case.of(" ".join(prose.vocabulary(rng, 1200)), "end")
-            job.check_shuffle(case, 1000 * 1201, "heavy-records")
+        job.check_shuffle_growth(lines_of_many_terms, "heavy-records")
+
+    @pytest.mark.scalable
+    def test_lines_are_let_go(self, job):
+        """a task does not keep the lines or words that it has read"""
+        job.check_memory_growth(repeats_within_lines)
+
+    def more_lines(self, rng, count):
+        return Case.of(*prose.few_words(rng, count))
+
+
+def repeats_within_lines(rng, count):
+    return Case.of(*prose.long_lines(rng, "again", count))
+
+
+def lines_of_many_terms(rng, count):
+    return Case.of(*prose.new_words(rng, 2 * count, length=500))
 
 
 def diagnose(job, case, expected, actual):

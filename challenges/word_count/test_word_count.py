@@ -1,6 +1,4 @@
-"""The autograder. `Checks` adds the example, generated and real inputs, and the schedules."""
-
-import pytest
+"""The autograder. `Checks` adds the tests that every challenge has."""
 
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case
@@ -18,9 +16,5 @@ class TestWordCount(Checks):
         job.check(Case.of("", "no no no", "...", "no no no", "yes"))
         job.check(Case.of())
 
-    @pytest.mark.scalable
-    def test_local_aggregation(self, job):
-        """counts are added up before the shuffle"""
-        for rng in job.seeds():
-            case = Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 5), 2000, 8))
-            job.check_shuffle(case, 400 * 5 * job.SPLITS, "no-local-aggregation")
+    def more_lines(self, rng, count):
+        return Case.of(*prose.few_words(rng, count))

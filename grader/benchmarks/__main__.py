@@ -13,6 +13,7 @@ BENCHMARKS = {
     "check": "checking:measure",
     "start-up": "checking:measure_start_up",
     "repeat": "checking:measure_repeatability",
+    "seeds": "seeds:measure",
     "detection": "detection:measure",
     "grade": "grading:measure",
     "class": "grading:measure_large_class",

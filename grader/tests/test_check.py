@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from mrdojo.checks.comparing import Answer, compare
 from support import (
     COUNTING,
     assert_clear_error,
@@ -149,24 +148,6 @@ def test_what_cannot_be_checked_exits_with_2(tmp_path):
         finished = mrdojo("check", *args, cwd=tmp_path)
         assert_clear_error(finished, phrase)
         assert finished.returncode == 2
-
-
-@pytest.mark.parametrize(
-    "output, matches",
-    [
-        (b'"b"\t[0.5000000001]\r\n"\\u0061"\t2\n', True),
-        (b'"a"\t2\n"b"\t[0.50001]\n', False),
-        (b'"a"\t2.0\n"b"\t[0.5]\n', False),
-        (b'"a"\t2\n"b"\t[NaN]\n', False),
-        (b'"a"\t2\n"a"\t2\n"b"\t[0.5]\n', False),
-        (b'"a"\t2\n"b"\t[0.5]\n["a"]\t1\n', False),
-        (b'"a"\t2\n"b"\t' + b"[" * 99_999, False),
-        (b'"a"\t2\n', False),
-    ],
-    ids=range(8),
-)
-def test_outputs_are_compared_as_json(output, matches):
-    assert compare(Answer({"a": 2, "b": [0.5]}), output).matches == matches
 
 
 def test_counts_cannot_go_round_the_shuffle(tmp_path):

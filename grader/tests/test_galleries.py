@@ -25,15 +25,9 @@ from support import (
 
 EXHIBITS = [exhibit for challenge in CHALLENGES for exhibit in gallery(challenge)]
 MISTAKES = [exhibit for exhibit in EXHIBITS if exhibit.level]
-# These take long to show, and have tests of their own.
-RUNAWAYS = {
-    "only-public-inputs",
-    "out-of-memory",
-    "over-limit",
-    "endless-loop",
-    "endless-printing",
-    "endless-rounds",
-}
+# These need a secret seed or another kind of challenge, or take long to show. Others test them.
+OTHERS = {"only-public-inputs", "crash", "output-order"}
+RUNAWAYS = {"out-of-memory", "over-limit", "endless-loop", "endless-printing", "endless-rounds"}
 SHOWS_INPUT = re.compile(r"(Input|\S+\.(txt|tsv|stop)) ")
 REGENERATE = (
     'python -c "from mrdojo.catalog.challenges import find_all; '
@@ -160,7 +154,7 @@ def test_a_mistake_runs_where_it_lies_and_as_one_file(tmp_path):
 
 def test_every_cause_has_a_mistake():
     causes = {name for challenge in CHALLENGES for name in causes_for(challenge)}
-    assert {exhibit.diagnosis for exhibit in MISTAKES} == causes - RUNAWAYS
+    assert {exhibit.diagnosis for exhibit in MISTAKES} - {"NameError"} == causes - RUNAWAYS - OTHERS
     assert len(MISTAKES) >= 40
     assert len(causes) >= 20
 

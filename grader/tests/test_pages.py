@@ -116,7 +116,7 @@ def test_feedback_shows_the_instructors_decisions(checked, sixteen):
 def test_a_failed_budget_has_a_reason_even_without_a_diagnosis(checked):
     job = with_failure(checked["wasteful"], diagnosis=None, diagnosis_title="", hint="")
     text = text_of(feedback_page(ada([INDEX], job), [INDEX]))
-    assert "The limit is" in text and "for each posting in the answer" in text
+    assert "The limit is" in text and "one small record for each posting" in text
 
 
 @pytest.mark.parametrize(

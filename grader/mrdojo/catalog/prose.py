@@ -72,6 +72,23 @@ def plain_lines(rng: Random, words: list[str], count: int, length: int) -> list[
     return [" ".join(rng.choices(words, k=length)) for _ in range(count)]
 
 
+def few_words(rng: Random, count: int) -> list[str]:
+    """Short lines of the same three words, the first of which is in every line."""
+    first, *others = vocabulary(rng, 3)
+    return [f"{first} {line}" for line in plain_lines(rng, [first, *others], count, 2)]
+
+
+def long_lines(rng: Random, word: str, count: int) -> list[str]:
+    """As much text as `count` short lines, but in lines that each repeat one word 1,000 times."""
+    return [" ".join(vocabulary(rng, 2)), *[" ".join([word] * 1000)] * (count // 250)]
+
+
+def new_words(rng: Random, count: int, length: int = 20) -> list[str]:
+    """Lines of `length` words, with `count` words in all, no two of them alike."""
+    chosen = vocabulary(rng, count)
+    return [" ".join(chosen[start : start + length]) for start in range(0, count, length)]
+
+
 @cache
 def many_words() -> list[str]:
     """More than a small cache holds, and more than 64 kB of them."""

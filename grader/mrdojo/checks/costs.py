@@ -1,31 +1,76 @@
-"""The half of the `job` fixture that checks what a job costs."""
+"""The half of the `job` fixture that checks what a job costs: laws of growth, and fixed budgets."""
 
-import sys
 from collections.abc import Callable
-from dataclasses import replace
+from random import Random
+from typing import NoReturn
 
-from mrdojo.catalog.cases import Case, text_of
+import pytest
+
+from mrdojo.catalog.cases import Case
+from mrdojo.catalog.challenges import BUILT_IN
 from mrdojo.checks.findings import CheckFailed, Finding
 from mrdojo.checks.fixture import CheckedJob
-from mrdojo.checks.judge import LAPTOP, UNWATCHED, JudgedRun
-from mrdojo.checks.results import Figure
+from mrdojo.checks.laws import levelling, spreading, timing
+from mrdojo.checks.laws.measuring import Runs, Verdict, WentWrong, verdict_on
+from mrdojo.checks.results import NOT_COUNTED, Figure
 from mrdojo.checks.shuffle import Shuffle
 from mrdojo.engine.messages import Probes
 from mrdojo.engine.schedule import Schedule
 
-# Windows counts processor time in ticks of 16 ms.
-LEAST_SECONDS = 0.03 if sys.platform == "win32" else 0.002
-TIMING_TRIES = 3
+# Makes an input of about so many short lines. With one seed, it uses the same few keys at any size.
+Grow = Callable[[Random, int], Case]
+Law = Callable[[Runs], Verdict]
 
 
 class JobUnderTest(CheckedJob):
     SPLITS = 4
 
+    # Laws of growth
+
+    def check_shuffle_growth(self, grow: Grow, diagnosis: str) -> None:
+        """The shuffle grows no faster than the answer."""
+        cases = self._sized(grow)
+        self._obeys(lambda runs: levelling.shuffle(runs, cases, diagnosis), diagnosis)
+
+    def check_memory_growth(
+        self, grow: Grow, diagnosis: str = "holds-its-input", answer_may_be_held: bool = True
+    ) -> None:
+        """A task's memory grows no faster than the answer or, if it may not be held, not at all."""
+        cases = self._sized(grow)
+        self._obeys(
+            lambda runs: levelling.memory(runs, cases, diagnosis, answer_may_be_held), diagnosis
+        )
+
+    def check_time_growth(self, small: Case, large: Case, diagnosis: str = "slows-down") -> None:
+        """A task's processor time grows no faster than its input."""
+        self._obeys(lambda runs: timing.with_more_input(runs, small, large, diagnosis), diagnosis)
+
+    def check_spread(self, small: Case, large: Case) -> None:
+        """With 16 times the input on 16 machines, the busiest task's load stays about the same."""
+        self._obeys(lambda runs: spreading.spread(runs, small, large), "one-key")
+
+    def check_growth(self, small: Case, large: Case, factor: float, diagnosis: str) -> None:
+        """A larger side file costs at most `factor` times the processor time, once it is loaded."""
+        self._obeys(
+            lambda runs: timing.with_longer_list(runs, small, large, factor, diagnosis), diagnosis
+        )
+
+    def leave_out(self, reason: str) -> NoReturn:
+        """End a test that cannot be fair in this challenge. The self-check reports it."""
+        self.notes.append(f"{NOT_COUNTED} {self.test_name}, because {reason}")
+        pytest.skip(reason)
+
+    # Fixed budgets
+
     def check_shuffle(self, case: Case, budget: int, diagnosis: str) -> None:
         """At most `budget` bytes reach the reducers, over all steps."""
-        shuffle = self._shuffle(case, 1, diagnosis)
-        cause = "heavy-records" if shuffle.has_heavy_records else diagnosis
-        self._within(Figure("bytes shuffled", shuffle.bytes, budget), cause)
+
+        def within_budget(runs: Runs) -> Verdict:
+            sent = self._shuffle(runs, case, reducers=1)
+            cause = "heavy-records" if sent.is_heavy else diagnosis
+            return verdict_on(Figure("bytes shuffled", sent.bytes, budget), cause, [])
+
+        self._report(self._verdict(within_budget, diagnosis))
 
     def check_figure(
         self,
@@ -37,51 +82,78 @@ class JobUnderTest(CheckedJob):
         reducers: int = 1,
     ) -> None:
         """Any figure of the shuffle is within its budget."""
-        shuffle = self._shuffle(case, reducers, diagnosis)
-        self._within(Figure(unit, measure(case, shuffle), budget), diagnosis)
+
+        def within_budget(runs: Runs) -> Verdict:
+            value = measure(case, self._shuffle(runs, case, reducers))
+            return verdict_on(Figure(unit, value, budget), diagnosis, [])
+
+        self._report(self._verdict(within_budget, diagnosis))
 
     def check_reads(self, case: Case, option: str, budget: int) -> None:
         """No task reads the side file of this option more than `budget` times."""
-        cause, probes = "side-file-reread", Probes(count_reads_of=f"{option}.txt")
-        run = self._right(case, cause, Schedule(splits=self.SPLITS), probes).run
-        reads = max(task.file_reads for task in run.tasks)
-        self._within(Figure("reads of the file in one task", reads, budget), cause)
+        cause = "side-file-reread"
 
-    def check_growth(self, small: Case, large: Case, factor: float, diagnosis: str) -> None:
-        """A larger side file costs at most `factor` times the processor time, once it is loaded."""
-        one_line = {name: text_of(text.split("\n", 1)[:1]) for name, text in large.files.items()}
-        for _ in range(TIMING_TRIES):  # Noise only ever adds time, so the best try counts.
-            loading = self._right(replace(large, files=one_line), diagnosis).run.cpu_seconds
-            base = max(self._right(small, diagnosis).run.cpu_seconds, LEAST_SECONDS)
-            limit = loading + 2 * factor * base
-            judged = self.judge.run(large, answer=self.answer_to(large), task_seconds=limit)
-            figure = Figure("times the processor time", 2 * factor, factor, stopped=True)
-            if judged.passed:
-                figure = Figure(
-                    figure.unit, max(0, judged.run.cpu_seconds - loading) / base, factor
-                )
-            elif not judged.is_runaway:
-                self.fail_on(judged)
-            if figure.value <= factor:
-                break
-        self._within(figure, diagnosis)
+        def within_budget(runs: Runs) -> Verdict:
+            run = runs.right(case, probes=Probes(count_reads_of=f"{option}.txt")).run
+            reads = max(task.file_reads for task in run.tasks)
+            times = "once" if reads == 1 else f"{reads:,} times"
+            sentence = f"A task reads the file {times}. The limit is {budget}."
+            return verdict_on(
+                Figure("reads in one task", reads, budget, False, sentence), cause, []
+            )
 
-    def _shuffle(self, case: Case, reducers: int, cause: str) -> Shuffle:
+        self._report(self._verdict(within_budget, cause))
+
+    def _shuffle(self, runs: Runs, case: Case, reducers: int) -> Shuffle:
         # Only a new process makes sure that no data goes round the shuffle.
-        probes = Probes(fresh_reducers=True)
-        return Shuffle(self._right(case, cause, Schedule(self.SPLITS, reducers), probes).run)
+        schedule = Schedule(splits=self.SPLITS, reducers=reducers)
+        return Shuffle(runs.right(case, schedule, Probes(fresh_reducers=True)).run)
 
-    def _right(
-        self, case: Case, cause: str, schedule: Schedule = LAPTOP, probes: Probes = UNWATCHED
-    ) -> JudgedRun:
-        judged = self.judge.run(case, schedule, probes, self.answer_to(case))
-        if judged.run.failure and judged.is_runaway:
-            raise CheckFailed(Finding(judged.run.failure.message, cause))
-        if not judged.passed:
-            self.fail_on(judged)
-        return judged
+    def _sized(self, grow: Grow) -> Callable[[int], Case]:
+        label = f"{self.test_name} {self.figures_taken}"
 
-    def _within(self, figure: Figure, cause: str) -> None:
-        self.figure = figure
-        if figure.value > figure.budget:
-            raise CheckFailed(Finding(str(figure), cause))
+        def case_of(size: int) -> Case:
+            return self.remembered((label, size), lambda: grow(self.public_random(label), size))
+
+        return case_of
+
+    def _obeys(self, law: Law, cause: str) -> None:
+        """A law holds for every sound job, so it is unfair if the reference job breaks it."""
+        key = "reference breaks", self.test_name, self.figures_taken, self.seed
+        verdict = self._verdict(law, cause)
+        is_broken = isinstance(verdict, WentWrong) or verdict.finding is not None
+        if is_broken and self.remembered(key, lambda: self._reference_breaks(law)):
+            if self.challenge.folder.parent == BUILT_IN:
+                raise RuntimeError("the kit's own solution fails this check on this machine")
+            self.leave_out("the challenge's own solution fails it.")
+        self._report(verdict)
+
+    def _reference_breaks(self, law: Law) -> bool:
+        if not self.challenge.solution.is_file():
+            return False
+        judge = self.context.judge(self.challenge, self.challenge.solution)
+        # No process may run both the reference and the job, which could read it from memory.
+        self.context.workers.reset()
+        try:
+            return law(Runs(judge, self.answer_to)).finding is not None
+        except WentWrong:
+            return True
+        finally:
+            self.context.workers.reset()
+
+    def _verdict(self, law: Law, cause: str) -> Verdict | WentWrong:
+        try:
+            return law(Runs(self.judge, self.answer_to))
+        except WentWrong as wrong:
+            failure = wrong.judged.run.failure
+            if failure and wrong.judged.is_runaway:
+                return Verdict(None, Finding(failure.message, cause, stopped_at=failure))
+            return wrong
+
+    def _report(self, verdict: Verdict | WentWrong) -> None:
+        self.figures_taken += 1
+        if isinstance(verdict, WentWrong):
+            self.fail_on(verdict.judged)
+        self.figure = verdict.figure
+        if verdict.finding:
+            raise CheckFailed(verdict.finding)

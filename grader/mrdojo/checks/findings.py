@@ -14,6 +14,7 @@ class Finding:
     diagnosis: str | None = None
     counterexample: Counterexample | None = None
     failure: Failure | None = None  # if the job crashed or was stopped
+    stopped_at: Failure | None = None  # if it was stopped only because it had broken a law
     echo: bool = False  # an earlier failure is the one to look at
 
 

@@ -37,8 +37,10 @@ class CheckedJob:
     def begin_test(self, name: str, diagnose: Callable[..., Any] | None) -> None:
         self.test_name, self._diagnose = name, diagnose
         self.figure: Figure | None = None
+        self.figures_taken = 0
         self.seed = PUBLIC_SEED
-        self.has_used_seed = False
+        self.has_used_seed = self.is_retrying = False
+        self.runaways = 0
 
     # Inputs
 
@@ -54,7 +56,12 @@ class CheckedJob:
         return self.remembered((seed, label), lambda: build(self._random(seed, label)))
 
     def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        if self.is_retrying:
+            return work_out()  # Few jobs get this far, so it is not worth the memory.
         return self.context.remembered((self.challenge.folder, key), work_out)
+
+    def public_random(self, label: str) -> Random:
+        return self._random(PUBLIC_SEED, label)
 
     def _random(self, seed: str, label: str) -> Random:
         return Random(f"{seed} {self.challenge.id} {label or self.test_name}")
@@ -100,6 +107,7 @@ class CheckedJob:
 
     def fail_on(self, judged: JudgedRun) -> NoReturn:
         """Only the first failure is explained, and one on a hidden input never is."""
+        self.runaways += judged.is_runaway
         if self._has_explained or self.seed != PUBLIC_SEED:
             summary = evidence.in_brief(judged)
             raise CheckFailed(Finding(summary, failure=judged.run.failure, echo=True))

@@ -13,7 +13,9 @@ from mrdojo.checks.findings import CheckFailed, Finding
 from mrdojo.checks.fixture import PUBLIC_SEED, CheckedJob
 
 DIAGNOSIS = "only-public-inputs"
-HIDDEN_SEEDS = 12
+# A job that passes a check on one seed in twenty is as good as sure to pass on one of these.
+HIDDEN_SEEDS = 200
+MOST_RUNAWAYS = 12  # Each takes seconds.
 # A job that is right on one tiny input in 60 is as good as sure to be right on one in 1,200.
 PUBLIC_TINY_CASES, HIDDEN_TINY_CASES = 60, 1200
 
@@ -25,7 +27,8 @@ def confirm(job: CheckedJob, title: str, passes: Callable[[], bool]) -> None:
         return
     try:
         for failures in range(HIDDEN_SEEDS):
-            job.seed = f"{secret} {failures}"
+            job.seed, job.figures_taken = f"{secret} {failures}", 0
+            job.is_retrying = failures > 0
             if passes():
                 if failures:
                     job.notes.append(
@@ -33,10 +36,13 @@ def confirm(job: CheckedJob, title: str, passes: Callable[[], bool]) -> None:
                         "That costs no marks, but the job has a fault that only rare inputs show."
                     )
                 return
+            if job.runaways >= MOST_RUNAWAYS:
+                break
     finally:
+        job.is_retrying = False
         job.seed, job.figure = PUBLIC_SEED, public_figure
         job.context.workers.reset()  # A job could keep a hidden line, and quote it later.
-    message = f"The job passes this check on its public inputs, and fails on {HIDDEN_SEEDS} others."
+    message = "The job passes this check on its public inputs, and on none of many hidden ones."
     raise CheckFailed(Finding(message, DIAGNOSIS))
 
 
@@ -47,7 +53,7 @@ def solves_a_new_input(job: CheckedJob) -> bool:
         return False
     if not (secret := job.context.settings.secret):
         return True
-    hidden = job.remembered("hidden cases", lambda: _tiny_cases(job, secret, HIDDEN_TINY_CASES))
+    hidden = job.remembered(secret, lambda: _tiny_cases(job, secret, HIDDEN_TINY_CASES))
     seen = {case.identity for case in public}
     unseen = [case for case in hidden if case.identity not in seen]
     return not unseen or _solves_one(job, unseen)
@@ -70,6 +76,6 @@ def _solves_one(job: CheckedJob, cases: list[Case]) -> bool:
     for case in cases:
         judged = job.judge.run(case)
         runaways += judged.is_runaway
-        if judged.passed or runaways == HIDDEN_SEEDS:  # Each of those takes seconds.
+        if judged.passed or runaways == MOST_RUNAWAYS:
             return judged.passed
     return False

@@ -13,6 +13,7 @@ from mrdojo.catalog.example import read_example
 from mrdojo.catalog.inputs import InputKind
 from mrdojo.checks.costs import JobUnderTest
 from mrdojo.checks.judge import InvalidCase
+from mrdojo.checks.scalable import ScalableChecks
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 
 # Generated inputs have these numbers of lines.
@@ -69,7 +70,7 @@ def check_under(job: JobUnderTest, *schedules: Schedule) -> None:
             job.check(case, schedule)
 
 
-class Checks:
+class Checks(ScalableChecks):
     """Subclass this in a challenge's test file, and add tests of your own."""
 
     @pytest.mark.position(-1)
@@ -189,15 +190,3 @@ class Checks:
         for seed, case in enumerate(cases):
             job.check(case, replace(ALL_AT_ONCE, seed=seed))
         job.check(robust_cases(job)[0], replace(ALL_AT_ONCE, isolated=True))
-
-    @pytest.mark.scalable
-    @pytest.mark.position(-1)
-    def test_skew(self, job: JobUnderTest) -> None:
-        """no key holds over half of the shuffle"""
-        case = job.generated(self.evenly_spread, "evenly spread")
-        unit = "percent of the shuffle under one key"
-        job.check_figure(case, lambda _, shuffle: shuffle.largest_key_percent, 50, unit, "one-key")
-
-    def evenly_spread(self, rng: Random) -> Case:
-        """An input whose answer has hundreds of keys, all about as heavy."""
-        return Case.of(*prose.plain_lines(rng, prose.vocabulary(rng, 500), 80, 20))

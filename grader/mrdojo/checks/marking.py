@@ -89,9 +89,10 @@ class Marking:
         check.counterexample, check.diagnosis = finding.counterexample, finding.diagnosis
         if cause := describe_cause(finding.diagnosis, self.challenge.manifest.diagnoses):
             check.diagnosis_title, check.hint = cause.title, cause.hint
-        if failure := finding.failure:
-            for file, line in _FRAME.findall(f"{failure.traceback}\n{failure.message}"):
+        if place := finding.failure or finding.stopped_at:
+            for file, line in _FRAME.findall(f"{place.traceback}\n{place.message}"):
                 check.file, check.line = file, int(line)
+        if failure := finding.failure:
             if check.level == "correct":
                 self._crashes.append(failure)
             never_started = failure.stage == "start-up" and not self.checks

@@ -8,6 +8,8 @@ from mrdojo.engine.schedule import Schedule
 
 Level = Literal["correct", "robust", "scalable"]
 LEVEL_SHARES: dict[Level, float] = {"correct": 0.6, "robust": 0.2, "scalable": 0.2}
+# How a note begins when a check had to be left out because of a fault in its challenge.
+NOT_COUNTED = "This check does not count:"
 
 Status = Literal["graded", "crashed", "timed-out", "missing", "grader-error"]
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from mrdojo.checks.findings import CheckFailed, Finding
-from mrdojo.engine.results import Run
+from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.shuffle import blocks, keyfields
 
 # Below this, a step's shuffle is too small for skew to matter.
@@ -11,40 +11,46 @@ LARGE_BYTES = 4000
 HEAVY_RECORD_BYTES = 400
 
 
-class Shuffle:
-    def __init__(self, run: Run) -> None:
-        self.bytes_by_key: list[Counter[str]] = []
+class StepShuffle:
+    def __init__(self, step_run: StepRun) -> None:
+        self.map_task = next((task for task in step_run.given if task.split), None)
+        self.reduce_task = next((task for task in step_run.given if not task.split), None)
         self.records = 0
-        self._texts: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for number, step_run in enumerate(run.steps):
-            step, sizes = step_run.step, Counter[str]()
-            deciding_part = keyfields.partition_text(step.keys) or str
-            for block in (block for task in step_run.maps for block in task.blocks):
-                try:
-                    batch = blocks.from_block(block)
-                except ValueError:
-                    raise CheckFailed(Finding("The job interfered with its shuffle.")) from None
-                for key, payload in zip(batch.keys, batch.payloads, strict=True):
-                    self.records += payload.count("\n") + 1
-                    size = blocks.group_size(step, key, payload)
-                    # The floor keeps a worker from hiding data where an honest one puts none.
-                    sizes[deciding_part(key)] += max(size, (len(key) + len(payload)) // 2)
-                self._texts[number, block.partition] += batch.keys + batch.payloads
-            self.bytes_by_key.append(sizes)
+        self.bytes_by_key = Counter[str]()  # by the part of a key that picks its reducer
+        self.texts_by_reducer: dict[int, list[str]] = defaultdict(list)
+        deciding_part = keyfields.partition_text(step_run.step.keys) or str
+        for block in (block for task in step_run.maps for block in task.blocks):
+            try:
+                batch = blocks.from_block(block)
+            except ValueError:
+                raise CheckFailed(Finding("The job interfered with its shuffle.")) from None
+            for key, payload in zip(batch.keys, batch.payloads, strict=True):
+                self.records += payload.count("\n") + 1
+                size = blocks.group_size(step_run.step, key, payload)
+                # The floor keeps a worker from hiding data where an honest one puts none.
+                self.bytes_by_key[deciding_part(key)] += max(size, (len(key) + len(payload)) // 2)
+            self.texts_by_reducer[block.partition] += batch.keys + batch.payloads
+        self.bytes = self.bytes_by_key.total()
+
+
+class Shuffle:
+    """All the steps of a run."""
+
+    def __init__(self, run: Run) -> None:
+        self.steps = [StepShuffle(step_run) for step_run in run.steps]
+        self.bytes = sum(step.bytes for step in self.steps)
+        self.records = sum(step.records for step in self.steps)
 
     @property
-    def bytes(self) -> int:
-        return sum(sizes.total() for sizes in self.bytes_by_key)
-
-    @property
-    def has_heavy_records(self) -> bool:
+    def is_heavy(self) -> bool:
+        """Whether its size comes from long records, rather than from many."""
         return self.bytes > HEAVY_RECORD_BYTES * self.records
 
     @property
     def largest_key_percent(self) -> float:
-        large = [sizes for sizes in self.bytes_by_key if sizes.total() > LARGE_BYTES]
-        return max((100 * max(sizes.values()) / sizes.total() for sizes in large), default=0)
+        large = [step for step in self.steps if step.bytes > LARGE_BYTES]
+        return max((100 * max(s.bytes_by_key.values()) / s.bytes for s in large), default=0)
 
     def reducer_inputs(self) -> list[str]:
         """The encoded keys and values that each reducer of each step was sent."""
-        return ["\n".join(texts) for texts in self._texts.values()]
+        return ["\n".join(texts) for step in self.steps for texts in step.texts_by_reducer.values()]

@@ -8,7 +8,7 @@ from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
 from mrdojo.catalog.example import read_example
 from mrdojo.checks.comparing import Answer, compare
-from mrdojo.checks.results import ChallengeResult
+from mrdojo.checks.results import NOT_COUNTED, ChallengeResult
 from mrdojo.checks.runner.pool import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.engine.jobs.sources import parsed
@@ -56,6 +56,7 @@ def _faults_of_jobs(
         challenge.starter
     ):
         yield "The starter's options are not the solution's."
+    yield from (note for note in solution.notes if note.startswith(NOT_COUNTED))
     if starter.score or [check.diagnosis for check in starter.root_failures] != ["not-written"]:
         yield 'The starter must run, and fail with NotImplementedError("not written yet").'
 

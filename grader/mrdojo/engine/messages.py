@@ -74,6 +74,7 @@ class Step:
     pinned_reducers: int | None
     jobconf: dict[str, str]
     returning: list[Stage]  # the stages whose function is not a generator
+    methods: dict[str, str] = field(default_factory=dict)  # such as "mapper_init": "load_list"
     commands: dict[Stage, list[str]] = field(default_factory=dict)  # stages that are not Python
     filters: dict[Stage, str] = field(default_factory=dict)  # shell commands before a stage
     loop: Loop | None = None  # the loop that starts at this step
@@ -145,6 +146,7 @@ class Probes:
     """Ways to watch a job, or to bend the rules to find out why it fails."""
 
     events: bool = False
+    memory: bool = False  # the task then gives no output
     fresh_reducers: bool = False  # no process serves both sides of a shuffle
     count_reads_of: str = ""  # a file name
     values_as_lists: bool = False
@@ -231,6 +233,7 @@ class Outcome:
     stderr: str = ""
     events: list[Event] = field(default_factory=list)
     file_reads: int = 0
+    memory_held: dict[str, int] = field(default_factory=dict)  # by method, as in Step.methods
     unflushed: str = ""  # an attribute that a mapper without mapper_final filled
     progress: float | None = None  # set in the interim reports of a task that is still running
     reusable: bool = False

@@ -8,7 +8,7 @@ from mrdojo.job import LineJob, words
 
 
 class StopwordJoin(LineJob):
-    JOBCONF = {"mapreduce.job.reduces": 3}
+    JOBCONF = {"mapreduce.job.reduces": 16}
 
     def configure_args(self):
         super().configure_args()

@@ -49,10 +49,12 @@ def serve(
         args = ["-q", "-s", "--tb=no", "--import-mode=importlib", "-p", "mrdojo.checks.plugin"]
         args += ["-c", os.devnull, "--rootdir", root, "--confcutdir", root]
         args += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
-        pytest.main([*args, *map(str, test_folders)], plugins=[_Loop(connection, context, reads)])
+        pytest.main(
+            [*args, *map(str, test_folders)], plugins=[RequestLoop(connection, context, reads)]
+        )
 
 
-class _Loop:
+class RequestLoop:
     """Takes the place of pytest's own loop over the tests."""
 
     def __init__(self, connection: Connection, context: CheckContext, reads: Reads) -> None:

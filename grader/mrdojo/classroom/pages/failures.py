@@ -49,7 +49,7 @@ def failure_of(check: CheckResult, challenge: Challenge, code: Mapping[str, str]
         check=check,
         evidence=rows_of(check.message),
         remedy=remedy_for(check, challenge),
-        budget=_budget_in(challenge.readme) if check.level == "scalable" else [],
+        budget=_rules_of_growth(challenge.readme) if check.level == "scalable" else [],
         code=excerpt(code, (check.file, check.line or 0)),
     )
 
@@ -71,8 +71,8 @@ def rows_of(message: str) -> list[Row]:
 
 
 @cache
-def _budget_in(task: Path) -> list[str]:
-    """Each item or paragraph under the task's heading "Budget"."""
-    after_heading = "\n".join(read_lines(task)).partition("\n## Budget\n")[2]
-    items = re.split(r"\n- |\n\n", after_heading.partition("\n#")[0])
-    return [" ".join(item.removeprefix("- ").split()) for item in items if item.strip()]
+def _rules_of_growth(task: Path) -> list[str]:
+    """Each item of the list in which a task says how to be scalable."""
+    sections = re.split(r"\n## (?:To be scalable|Budget)\n", "\n".join(read_lines(task)))
+    section = sections[1].partition("\n#")[0] if len(sections) > 1 else ""
+    return [" ".join(item.split()) for item in section.split("\n- ")[1:]]

@@ -20,6 +20,7 @@ from mrdojo.job.rounds import LoopError, loops_of
 from mrdojo.job.uploads import parse_upload
 
 STAGES: tuple[Stage, ...] = ("mapper", "combiner", "reducer")
+_PARTS = [f"{stage}{suffix}" for stage in STAGES for suffix in ("_init", "", "_final")]
 _TEXT_FORMATS = (
     None,
     *(f"org.apache.hadoop.mapred.Text{way}Format" for way in ("Input", "Output")),
@@ -121,6 +122,7 @@ def _step(job: Any, number: int, step: Any, settings: dict[str, Any]) -> Step:
         pinned_reducers=pinned if pinned > 0 else None,
         jobconf=jobconf,
         returning=[stage for stage in in_python if not inspect.isgeneratorfunction(step[stage])],
+        methods={part: step[part].__name__ for part in _PARTS if inspect.ismethod(step[part])},
         commands={s: shlex_split(parts[s]["command"]) for s in stages if s not in in_python},
         filters={s: parts[s]["pre_filter"] for s in stages if "pre_filter" in parts[s]},
     )

@@ -6,7 +6,7 @@ from typing import Self
 
 from mrdojo.engine import splitting
 from mrdojo.engine.jobs.sources import JobTooLarge, job_files
-from mrdojo.engine.messages import Failure, Outcome, Piece, Plan, Probes, Program, Request
+from mrdojo.engine.messages import Failure, Outcome, Piece, Plan, Probes, Program, Request, Task
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.local import Runner
 from mrdojo.engine.sandbox.limits import Allowance
@@ -88,22 +88,33 @@ class GradedJob:
         start_up = self.plan(inputs)
         if start_up.failure or not start_up.plan:
             return Run(failure=start_up.failure, start_up=start_up)
-        executor = Runner(
-            self.workers,
-            self._program(inputs, start_up.plan, schedule.declared_files_only),
-            start_up.plan,
-            schedule,
-            probes,
-            self._renewed(inputs, task_seconds),
-            print_limit=PRINT_BYTES + PRINT_BYTES_PER_INPUT_BYTE * inputs.size,
-        )
+        runner = self._runner(inputs, start_up.plan, schedule, probes, task_seconds)
         pieces = [(name, Piece(data)) for name, data in inputs.files.items()]
-        splits = splitting.end_to_end(pieces, inputs.first_docno)
         try:
-            return replace(executor.run(splits), start_up=start_up)
+            run = runner.run(splitting.end_to_end(pieces, inputs.first_docno))
+            return replace(run, start_up=start_up)
         finally:
             if probes.shared_state:
                 self.workers.reset()
+
+    def run_again(self, inputs: Inputs, task: Task) -> Outcome:
+        """One task of an earlier run on these inputs, perhaps with other probes."""
+        plan = self.plan(inputs).plan
+        assert plan
+        return self._runner(inputs, plan, task.schedule, task.probes, None).run_task(task)
+
+    def _runner(
+        self, inputs: Inputs, plan: Plan, schedule: Schedule, probes: Probes, seconds: float | None
+    ) -> Runner:
+        return Runner(
+            self.workers,
+            self._program(inputs, plan, schedule.declared_files_only),
+            plan,
+            schedule,
+            probes,
+            self._renewed(inputs, seconds),
+            print_limit=PRINT_BYTES + PRINT_BYTES_PER_INPUT_BYTE * inputs.size,
+        )
 
     def _renewed(self, inputs: Inputs, task_seconds: float | None = None) -> Allowance:
         """The allowance for one more run. Only the time for all of the runs is not given anew."""

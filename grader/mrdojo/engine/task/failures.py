@@ -6,6 +6,7 @@ import reprlib
 import traceback
 from bdb import BdbQuit
 from collections.abc import Iterable
+from types import FrameType
 
 from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.engine.jobs.loading import Loader
@@ -15,6 +16,17 @@ from mrdojo.job.errors import InputError
 
 MAX_FRAMES = 8
 MAX_MESSAGE = 1000
+
+
+def stack_at(frame: FrameType) -> list[traceback.FrameSummary]:
+    """The calls that lead to a frame, the outermost first."""
+    stack = []
+    for caller, line in traceback.walk_stack(frame):
+        code = caller.f_code
+        # The jump back to the top of a loop, where a job is often stopped, may have no line.
+        earlier = [n for start, _, n in code.co_lines() if n and start <= caller.f_lasti]
+        stack.append(traceback.FrameSummary(code.co_filename, line or earlier[-1], code.co_name))
+    return stack[::-1]
 
 
 def own_frames(frames: Iterable[traceback.FrameSummary], loader: Loader) -> str:

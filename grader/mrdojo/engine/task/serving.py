@@ -1,7 +1,7 @@
 """The task function: one request in, one outcome out. Every runner's workers call this."""
 
 import os
-import traceback
+import sys
 from collections.abc import Callable
 from types import FrameType
 from typing import NoReturn
@@ -16,6 +16,7 @@ from mrdojo.engine.task import failures
 from mrdojo.engine.task.capture import Capture
 from mrdojo.engine.task.environment import Folders, task_environment, task_variables
 from mrdojo.engine.task.mapping import run_map_task
+from mrdojo.engine.task.metering import MeteredJob
 from mrdojo.engine.task.probes import ProbedJob, ProbedLoader
 from mrdojo.engine.task.reducing import run_reduce_task
 from mrdojo.engine.task.work import Work
@@ -55,7 +56,9 @@ class Serving:
     def interrupt(self, failure: Failure, frame: FrameType | None = None) -> None:
         """Report where the job is and end the process. An exception could be swallowed."""
         if self.loader:
-            failure.traceback = failures.own_frames(traceback.extract_stack(frame), self.loader)
+            failure.traceback = failures.own_frames(
+                failures.stack_at(frame or sys._getframe()), self.loader
+            )
         if self.give_up:
             self.give_up(self._failed(failure))
 
@@ -64,6 +67,8 @@ class Serving:
         probed = ProbedLoader(program, task) if task and task.probes != Probes() else None
         loader = probed or Loader(program)
         job: Job = StreamingJob(program) if program.commands else PythonJob(loader)
+        if probed and probed.probes.memory:
+            return MeteredJob(job, self.outcome), loader
         return ProbedJob(job, probed, self.outcome) if probed else job, loader
 
     def _run(self, task: Task, job: Job) -> None:

@@ -87,7 +87,7 @@ class Request:
         if not traceable:
             raise UserError(
                 f"{script.name} fails, but on no small input; `mrdojo check` says why. "
-                "For a job that is over a budget, trace it with --full"
+                "For a job that breaks a law of growth, trace it with --full"
             )
         number = self.failure or 1
         if number > len(traceable):

@@ -43,9 +43,11 @@ def uncalled_methods(files: dict[str, bytes]) -> list[UncalledMethod]:
         return []  # It may put a method's name together as it runs.
     defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     has_steps = "steps" in defined and "steps" not in mentioned
-    unused_names = [name for name in (*_STEP_METHODS, "steps") if name not in defined | mentioned]
+    methods = list(_methods_of_jobs(trees[0]))
+    taken = {method.name for method in methods} | mentioned
+    unused_names = [name for name in (*_STEP_METHODS, "steps") if name not in taken]
     found = []
-    for method in _methods_of_jobs(trees[0]):
+    for method in methods:
         name = method.name
         if name in mentioned or name.startswith("__") or method.decorator_list:
             continue

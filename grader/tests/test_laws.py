@@ -1,0 +1,149 @@
+"""The laws of growth: what they allow, what they show, and what they do to a private challenge."""
+
+import pytest
+
+from mrdojo.catalog.challenges import find
+from mrdojo.catalog.course import Course
+from mrdojo.checks.runner.pool import CheckerPool
+from mrdojo.checks.settings import CheckRequest, settings_for
+from support import COUNTING, check, first_failure, job_source, mrdojo, write
+
+CHALLENGE = find("word-count")
+KEEPING = """
+def mapper_init(self):
+    self.kept = {start}
+def mapper(self, _, line):
+    {keep}
+    yield from Counter(words(line)).items()
+def reducer(self, word, counts):
+    yield word, sum(counts)
+combiner = reducer
+"""
+
+
+@pytest.fixture(scope="module")
+def result_of(tmp_path_factory):
+    with CheckerPool(settings_for(Course()), [CHALLENGE.folder], 1) as checkers:
+
+        def checked(source):
+            job = write(tmp_path_factory.mktemp("job") / "job.py", source)
+            [(_, result)] = checkers.check([CheckRequest(CHALLENGE, CHALLENGE.folder, job, 10)])
+            return result
+
+        yield checked
+
+
+def test_memory_is_seen_wherever_it_is_kept_and_its_task_and_method_are_named(result_of):
+    body = KEEPING.format(start="None", keep="sys.stdin.hoard.write(line)")
+    source = job_source(body, top="import io; sys.stdin.hoard = io.StringIO()")
+    [failure] = result_of(source).root_failures
+    assert failure.diagnosis == "holds-its-input"
+    assert "16,000 lines" in failure.message and "then 64,000 lines" in failure.message
+    assert "a map task of step 1, in the method mapper" in failure.message
+
+
+def test_a_job_cannot_switch_the_measuring_off(result_of):
+    body = KEEPING.format(start="[]", keep="self.kept.append(line); tracemalloc.clear_traces()")
+    assert result_of(job_source(body, top="import tracemalloc")).levels["scalable"] == 0
+
+
+def test_a_buffer_of_a_fixed_size_is_sound(result_of):
+    keep = "self.kept = [line] if len(self.kept) == 9999 else self.kept; self.kept.append(line)"
+    assert result_of(job_source(KEEPING.format(start="[]", keep=keep))).full_marks
+
+
+def test_a_method_that_is_never_called_is_pointed_out_in_a_job_that_passes(result_of):
+    result = result_of(job_source(COUNTING + "combiner = reducer\ndef reducer_finall(self): pass"))
+    assert result.full_marks
+    assert (
+        "reducer_finall, on line 19, is never called. Did you mean reducer_final?"
+        in result.notes[0]
+    )
+
+
+TABLE_MODEL = """
+from mrdojo.catalog.cases import Case
+
+def solve(case):
+    totals = {}
+    for _, line in case.documents():
+        if line != "shop,amount":
+            shop, amount = line.split(",")
+            totals[shop] = totals.get(shop, 0.0) + float(amount)
+    return totals
+
+def generate(rng, lines):
+    rows = [f"s{rng.randrange(1 + lines // 4)},{rng.uniform(0, 1e9)}" for _ in range(lines)]
+    return Case.of("shop,amount", *rows)
+
+def real_data():
+    return Case.of("shop,amount", "a,1.5", "b,2", "a,3")
+
+def answers(totals):
+    return {}
+"""
+TABLE_README = """
+```text sales.csv
+shop,amount
+a,1
+```
+```sh
+mrdojo run sales.py sales.csv
+```
+```text output
+"a"\t1.0
+```
+"""
+TABLE_TESTS = """
+from mrdojo.catalog.cases import Case
+from mrdojo.checks.inherited import Checks
+
+class TestSales(Checks):
+    pass
+"""
+SPREAD = """
+    def evenly_spread(self, rng):
+        return Case.of("shop,amount", *(f"s{n},{rng.random()}" for n in range(3200)))
+"""
+SUMMING = """
+def mapper(self, _, line):
+    if line != "shop,amount":
+        yield line.split(",")[0], float(line.split(",")[1])
+def reducer(self, shop, amounts):
+    yield shop, sum(amounts)
+"""
+
+
+@pytest.fixture
+def course(tmp_path):
+    folder = tmp_path / "challenges" / "sales"
+    write(folder / "challenge.toml", 'title = "Sales"\norder = 99\nhints = ["?"]\ninput = "table"')
+    write(folder / "model.py", TABLE_MODEL)
+    write(folder / "README.md", TABLE_README)
+    write(folder / "test_sales.py", TABLE_TESTS + SPREAD)
+    write(folder / "sales.py", job_source("def mapper(self, *_): raise NotImplementedError"))
+    write(tmp_path / "solutions" / "sales.py", job_source(SUMMING + "combiner = reducer"))
+    return tmp_path
+
+
+def test_a_wrong_job_on_a_table_gets_a_small_valid_counterexample(course):
+    job = write(course / "job.py", job_source(SUMMING.replace("sum(", "max(")))
+    failure = first_failure(check("sales", job, cwd=course)[1])
+    header, *rows = failure["counterexample"]["case"]["files"]["input.txt"].splitlines()
+    assert header == "shop,amount" and [row.count(",") for row in rows] == [1, 1]
+
+
+def test_a_check_that_would_measure_nothing_is_an_error_in_the_challenge(course):
+    write(course / "challenges" / "sales" / "test_sales.py", TABLE_TESTS)
+    status, result = check("sales", course / "solutions" / "sales.py", cwd=course)
+    assert (status, result["status"]) == (2, "grader-error")
+    assert "Write the method evenly_spread()" in result["notes"][0]
+
+
+def test_a_law_that_the_reference_breaks_costs_nobody_a_mark(course):
+    job = write(course / "job.py", job_source(SUMMING))
+    assert check("sales", job, cwd=course)[1]["score"] == 8
+    write(course / "solutions" / "sales.py", job_source(SUMMING))
+    assert check("sales", job, cwd=course)[1]["score"] == 10
+    finished = mrdojo("selfcheck", "sales", cwd=course)
+    assert finished.returncode == 1 and "does not count: test_shuffle_growth" in finished.stdout
