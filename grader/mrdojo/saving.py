@@ -47,6 +47,11 @@ def save_all(files: Mapping[Path, bytes]) -> None:
                 drafts.enter_context(replacing(path)).write_bytes(content)
 
 
+def remove(path: Path) -> None:
+    with _writing(path):
+        path.unlink(missing_ok=True)
+
+
 @contextmanager
 def _writing(path: Path) -> Iterator[None]:
     try:

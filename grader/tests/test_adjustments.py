@@ -104,9 +104,11 @@ def test_a_challenges_own_row_outranks_the_row_for_all(canvas):
         ("student,challenge\none_101,tf-idf", "row 2: tf-idf is not in this assignment"),
         ("student,challenge\none_101,nonsense", "row 2: there is no challenge"),
         ("student,days_late\none_101,1.5", "row 2: days_late"),
-        ("student,due\none_101,3/4/2030", "row 2: due .* year first"),
+        ("student,due\none_101,3/4/2030", "row 2: due .* two ways.* year first"),
+        ("student,due\none_101,47550", "row 2: due .* not a date"),
+        ("student,scroe,note\none_101,3,x", 'row 1: the column "scroe" is misspelt'),
         ("student,file\none_101,absent.py", "row 2: .*absent.py"),
-        ("student,points\none_101,3", 'row 1: the column "points"'),
+        ("student,points\none_101,3", 'row 2: decides nothing, since "points"'),
         ("one_101,3", "needs a header"),
     ],
 )
@@ -158,6 +160,15 @@ def test_grace_period_cut_off_and_extensions():
     adjust("student,due\ns4,2030-03-05\ns5,2030-03-05T23:00")
     grade("submitted")
     assert list(scores().values()) == ["10", "9", "8", "0", "10", "9"]
+
+
+@pytest.mark.parametrize("due", ["2030-03-15", "3/15/2030", "15/03/2030 11:59 PM", "15-Mar-30"])
+def test_a_date_as_a_spreadsheet_saves_it_beside_a_column_of_ones_own(due):
+    write(Path("course.toml"), LATE)
+    hand_in("submitted", "s1/week1", 10)
+    write(Path("submitted/s1/week1/timestamp.txt"), "2030-03-16 10:00:00 UTC")
+    adjust(f"student,due,reason\ns1,{due},ill")
+    assert "not read: reason." in grade("submitted") and scores() == {"s1": "9"}
 
 
 def test_a_rule_that_cannot_be_applied_says_so():

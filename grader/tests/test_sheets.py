@@ -96,6 +96,7 @@ def test_doubtful_marks_are_noted_and_not_entered(fill, sheet, marks, note):
         (CANVAS, mark("folder", "A1"), "15.00"),
         (CANVAS, mark("nbgrader", "s1@example.edu"), "15.00"),
         (CANVAS.replace(",101,A1", ",101.0,A1"), mark("canvas", "101"), "15.00"),
+        (CANVAS.replace("Points Possible", "Punkte"), mark("canvas", "101"), "15.00"),
         (CANVAS.replace("20.00", "0.00"), mark("canvas", "101"), "7.50"),
         (CANVAS.replace("20.00", '"1,000.00"'), mark("canvas", "101"), "750.00"),
         (CANVAS.replace(",", ";").replace(".00", ",00"), mark("canvas", "101"), "15,00"),

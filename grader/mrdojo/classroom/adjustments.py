@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, time
+from datetime import datetime
+from difflib import get_close_matches
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,9 @@ from mrdojo.saving import create_missing
 FILE_NAME = "adjustments.csv"
 COLUMNS = ("student", "challenge", "score", "due", "days_late", "file", "note")
 _SETTINGS = ("score", "due", "days_late", "file")
+# A spreadsheet saves a date in its own way, whichever way it was typed.
+_SPREADSHEET_DAYS = ("%m/%d/%Y", "%d/%m/%Y", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%y")
+_SPREADSHEET_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class Adjustment:
     days_late: int | None = None
     file: str | None = None
     note: str = ""
+    other_columns: tuple[str, ...] = ()  # The instructor's own, in which this row has something.
 
     def settle(self, grade: Grade) -> None:
         """Give the instructor the last word on a mark."""
@@ -80,9 +87,10 @@ def read_adjustments(out: Path, course: Course) -> list[Adjustment]:
         raise UserError(f"{path}: needs a header with the columns {', '.join(COLUMNS)}")
     names = _names(header)
     for name in filter(None, names):
-        if name not in COLUMNS or names.count(name) > 1:
+        is_misspelt = name not in COLUMNS and get_close_matches(name, COLUMNS, cutoff=0.75)
+        if is_misspelt or names.count(name) > 1:
             raise UserError(
-                f'{path}, row {header.number}: the column "{name}" is unknown or comes twice. '
+                f'{path}, row {header.number}: the column "{name}" is misspelt or comes twice. '
                 f"The columns are {', '.join(COLUMNS)}"
             )
     adjustments = []
@@ -122,13 +130,17 @@ def _adjustment(names: list[str], row: Row, course: Course) -> Adjustment:
         raise UserError("has a cell under no heading. Put quotes around text that has a comma")
     if "student" not in cells:
         raise UserError("names no student")
+    others = tuple(name for name in cells if name not in COLUMNS)
+    if others and cells.keys().isdisjoint([*_SETTINGS, "note"]):
+        raise UserError(f'decides nothing, since "{others[0]}" is none of {", ".join(COLUMNS)}')
     readers: dict[str, Callable[[str], Any]] = {
         "challenge": lambda cell: course.find([cell.replace(" ", "-")])[0].id,
         "score": _score,
         "due": lambda cell: _due(cell, course.file.late.due),
         "days_late": _days,
     }
-    return Adjustment(**{name: readers.get(name, str)(cell) for name, cell in cells.items()})
+    values = {name: readers.get(name, str)(cells[name]) for name in COLUMNS if name in cells}
+    return Adjustment(**values, other_columns=others)
 
 
 def _score(cell: str) -> float | str:
@@ -149,19 +161,28 @@ def _days(cell: str) -> int:
 
 def _due(cell: str, course_due: datetime | None) -> datetime:
     """A day alone lasts until its end. Without a zone, the time is in that of the course."""
-    text = re.sub(r"^(\d{4})/(\d\d)/", r"\1-\2-", cell.removeprefix("'"))
-    try:
-        if len(text) <= len("2030-03-08"):
-            due = datetime.combine(date.fromisoformat(text), time(23, 59, 59))
-        else:
-            due = datetime.fromisoformat(text)
-    except ValueError:
+    readings = _readings_of(cell.removeprefix("'"))
+    if len(readings) != 1:
+        problem = "can be read in two ways" if readings else "is not a date"
         raise UserError(
-            f'due is "{cell}". Write the year first, as in 2030-03-08T23:59, which a spreadsheet '
-            "leaves as it is"
-        ) from None
+            f'due is "{cell}", which {problem}. Write the year first, as in 2030-03-08T23:59, '
+            "which a spreadsheet leaves as it is"
+        )
+    due = readings.pop()
+    if not re.search(r"\d:\d|T\d", cell):
+        due = due.replace(hour=23, minute=59, second=59)
     if due.tzinfo:
         return due
     if not course_due:
         raise UserError(f'due is "{cell}", and needs a time zone, as in 2030-03-08T23:59-05:00')
     return due.replace(tzinfo=course_due.tzinfo)
+
+
+def _readings_of(text: str) -> set[datetime]:
+    with suppress(ValueError):
+        return {datetime.fromisoformat(text)}
+    readings = set()
+    for day, time in product(_SPREADSHEET_DAYS, _SPREADSHEET_TIMES):
+        with suppress(ValueError):
+            readings.add(datetime.strptime(text, day + time))
+    return readings

@@ -152,6 +152,10 @@ class _Run:
         students = results.intake.students
         points = {each.id: self.course.points_for(each) for each in results.challenges}
         adjustments.refuse_what_does_not_fit(rows, points)
+        if unread := sorted({name for row in rows for name in row.other_columns}):
+            results.notes.append(
+                f"These columns of adjustments.csv are not read: {', '.join(unread)}."
+            )
         roster = Roster(students, self.sheet)
         decisions = roster.adjustments(rows, [*self.record.former_students, *self.record.students])
         students += roster.scored_without_work(rows)
@@ -210,6 +214,12 @@ class _Run:
                 grade.same_as = shipped_twin(challenges[grade.challenge], grade.work.job)
             adjustment.settle(grade)
         results.notes += late.notes()
+        is_old_worksheet = self.sheet and self.sheet.platform == "moodle" and not self.options.sheet
+        if is_old_worksheet and self.options.submissions and self.course.file.late.has_penalty:
+            self.remarks.append(
+                "Lateness comes from the worksheet that you named before. If any of this work is "
+                "newer, download the worksheet again and name it with --sheet."
+            )
 
     def _publish(self, results: ClassResults, pairs: list[Pair]) -> list[Path]:
         drafts = self.store.scratch / "drafts"

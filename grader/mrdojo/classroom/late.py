@@ -17,7 +17,7 @@ from mrdojo.errors import UserError
 _SAY_HOW_LATE = "Give days_late in adjustments.csv"
 _NOT_KNOWN = (
     "The [late] rule was not applied where nothing tells when the work came: a plain folder, or "
-    f"Moodle without an up-to-date worksheet as --sheet. {_SAY_HOW_LATE} if it was late"
+    f"Moodle without an up-to-date English worksheet as --sheet. {_SAY_HOW_LATE} if it was late"
 )
 _NO_DUE_DATE = "The [late] rule was not applied, because it has no `due` to compare the times with"
 _ONE_DAY = (

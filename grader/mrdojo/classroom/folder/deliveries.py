@@ -146,7 +146,7 @@ def all_pieces(deliveries: list[Delivery]) -> Iterator[Piece]:
 def whole_class(deliveries: list[Delivery], chosen: ChosenFiles, jobs_folder: Path) -> WholeClass:
     """Every student, with the work that counts. A file that the instructor chose comes first."""
     whole = WholeClass(Intake([], []))
-    unmatched = [file for delivery in deliveries for file in delivery.unmatched]
+    unmatched = [file for each in deliveries if not each.overwritten for file in each.unmatched]
     for id in sorted(students_in(deliveries)):
         theirs = [delivery for delivery in deliveries if id in delivery.parcels]
         # Work that came by e-mail does not take away the student's place in Canvas or Moodle.

@@ -6,15 +6,18 @@ from mrdojo.checks.runner.reads import digest_of
 from mrdojo.classroom.adjustments import FILE_NAME as ADJUSTMENTS
 from mrdojo.classroom.folder.record import Record, save_record
 from mrdojo.errors import UserError
-from mrdojo.saving import save_all
+from mrdojo.saving import remove, save_all
 
 
 def refuse_to_lose_edits(out: Path, record: Record, new_names: tuple[str, ...] = ()) -> None:
-    edited = [
-        str(out / name)
-        for name in sorted({*record.written, *new_names})
-        if (out / name).exists() and digest_of(out / name) not in record.written.get(name, [])
-    ]
+    edited = []
+    for name in sorted({*record.written, *new_names}):
+        path = out / name
+        digest = digest_of(path)
+        if path.exists() and not digest:
+            raise UserError(f"{path}: cannot be read. If it is open in Excel, close it")
+        if digest and digest not in record.written.get(name, []):
+            edited.append(str(path))
     if edited:
         raise UserError(
             f"{', '.join(edited)}: changed by hand or by another program, and grading would write "
@@ -36,6 +39,6 @@ def publish(drafts: Path, out: Path, record: Record) -> None:
     # The tables go first: if one of them is open in Excel, it is best to stop before the pages.
     changed.sort(key=lambda name: not name.endswith(".csv"))
     for name in record.written.keys() - digests.keys():
-        (out / name).unlink(missing_ok=True)
+        remove(out / name)
     save_all({out / name: (drafts / name).read_bytes() for name in changed})
     record.written = {name: [digest] for name, digest in digests.items()}

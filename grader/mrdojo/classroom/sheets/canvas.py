@@ -1,6 +1,7 @@
 """Canvas's gradebook export. Its headers are English in every language."""
 
 import re
+from itertools import takewhile
 
 from mrdojo.classroom.sheets.gradebook import Entry, Gradebook, check_widths, listed
 from mrdojo.classroom.sheets.table import Row, heading, number
@@ -22,9 +23,8 @@ def canvas_gradebook(rows: list[Row], wanted: str | None) -> Gradebook | None:
     headings = list(map(heading, header.cells))
     body = [row for row in rows if row.line > header.line and not _is_header(row)]
     check_widths(header, body)
-    points = next(
-        (row for row in body if "points possible" in map(heading, row.cells)), Row(0, 0, [], [])
-    )
+    id_column = headings.index("id")
+    points = _points_row(body, id_column)
     column = _grade_column(header, points, wanted)
     if points[column] and number(points[column]) is None:
         raise UserError(f'line {points.line}: Points Possible is "{points[column]}", not a number')
@@ -33,7 +33,6 @@ def canvas_gradebook(rows: list[Row], wanted: str | None) -> Gradebook | None:
             f"line {points.line}: Points Possible is {points[column]}, which can be read in two "
             "ways. Write it with two decimals, as Canvas does"
         )
-    id_column = headings.index("id")
     entries = []
     for row in body:
         name = ", ".join(row[i] for i, title in enumerate(headings) if title in _NAMES and row[i])
@@ -58,6 +57,14 @@ def canvas_gradebook(rows: list[Row], wanted: str | None) -> Gradebook | None:
 def _is_header(row: Row) -> bool:
     headings = set(map(heading, row.cells))
     return "id" in headings and not headings.isdisjoint(_NAMES)
+
+
+def _points_row(body: list[Row], id_column: int) -> Row:
+    """The row of Points Possible: by its label, or else as numbers above the first student."""
+    labelled = [row for row in body if "points possible" in map(heading, row.cells)]
+    above_students = takewhile(lambda row: not row[id_column], body)
+    numeric = [row for row in above_students if any(number(cell) for cell in row.cells)]
+    return next(iter(labelled + numeric), Row(0, 0, [], []))
 
 
 def _grade_column(header: Row, points: Row, wanted: str | None) -> int:
