@@ -143,3 +143,10 @@ def test_a_trace_names_the_rounds(tmp_path, options, shown):
     traced = mrdojo("trace", write_job(tmp_path, HALVING), *options, stdin="32\n6\n5\n")
     assert f"Step 3, {shown}" in traced.stdout, traced.stderr
     assert "round 3" in traced.stdout and "round 4" not in traced.stdout
+
+
+def test_rounds_may_be_written_out_as_a_list(graded):
+    run = graded(DOUBLING.format(steps="first, *[again] * 100"))
+    assert not run.failure and len(run.steps) == 101
+    too_many = graded(DOUBLING.format(steps="first, *[again] * 500"))
+    assert "at most 500 steps" in too_many.failure.message

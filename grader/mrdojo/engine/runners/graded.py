@@ -16,7 +16,7 @@ from mrdojo.job.rounds import MAX_ROUNDS
 
 # The error types of two faults for which Python has no error.
 NO_MAIN, SHADOWED = "NoMainGuard", "ShadowedModule"
-MAX_STEPS = 12
+MAX_STEPS = 500  # Many jobs write their rounds out as a list. The time limits bound the cost.
 MAX_REDUCERS = 200
 # A task gets its `seconds` once more for each this many bytes of input.
 BYTES_PER_EXTRA_TIME = 100_000
