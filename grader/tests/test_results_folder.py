@@ -92,13 +92,14 @@ def test_a_few_students_saved_over_the_class_remove_nobody(graded):
 
 
 @with_quick_checks
-def test_work_by_e_mail_keeps_the_students_row():
+@pytest.mark.parametrize("folder", ["one_101", "s1"])
+def test_work_by_e_mail_keeps_the_students_row(folder):
     write(Path("sheet.csv"), CANVAS)
     upload("one_101_9001_word_count.py", 2)
     grade("class", sheet="sheet.csv")
-    hand_in("mail", "one_101", 9)
+    hand_in("mail", folder, 9)
     grade("mail")
-    assert uploaded() == ["90.00", "", ""]
+    assert uploaded() == ["90.00", "", ""] and scores() == {"one_101": "9"}
 
 
 def test_the_course_and_sheet_are_found_from_anywhere(graded, monkeypatch, tmp_path):

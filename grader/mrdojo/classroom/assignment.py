@@ -16,16 +16,17 @@ from mrdojo.classroom.copying.earlier import read_earlier
 from mrdojo.classroom.copying.pairs import Pair, similar_pairs
 from mrdojo.classroom.copying.twins import shipped_twin
 from mrdojo.classroom.folder import deliveries, publishing, upgrading
-from mrdojo.classroom.folder.changes import changes, past_mark
+from mrdojo.classroom.folder.changes import changes, last_result_key, remember_marks
 from mrdojo.classroom.folder.deliveries import WholeClass
-from mrdojo.classroom.folder.record import PastStudent, save_record
+from mrdojo.classroom.folder.record import save_record
 from mrdojo.classroom.grades import ClassResults, Grade, StudentMarks
 from mrdojo.classroom.grading import Progress
 from mrdojo.classroom.intake import Intake
-from mrdojo.classroom.late import DueDates, LateJudge, read_due_dates
+from mrdojo.classroom.late import DueDates, LateJudge
 from mrdojo.classroom.options import (
     Options,
     declared_challenges,
+    due_dates_of,
     keep_sheet,
     settle_challenges,
     settle_course,
@@ -94,13 +95,13 @@ class _Run:
         rows = adjustments.read_adjustments(self.out, self.course)
         whole, results = self._collect(rows)
         decisions = self._list_marks(results, rows)
-        due_dates = self._due_dates()
+        due_dates = due_dates_of(self.options, self.record)
         earlier = self._earlier_terms(results)
         if self.gradebook:
             from mrdojo.classroom.nbgrader import gradebook
 
             gradebook.require_assignments(self.gradebook, results.challenges)
-        self._remember_the_work()  # Nothing is refused from here on.
+        self._remember_the_work()  # From here on, an interrupted run can be resumed.
 
         settings = settings_for(self.course, not self.options.unconfined, self.store.secret)
         if out_of_date := grading.check_class(results, settings, self.store, progress):
@@ -118,7 +119,8 @@ class _Run:
             self.remarks += gradebook.write(self.gradebook, results, self.course)
         changed = changes(self.record.students, results)
         self.record.applied = applied
-        self._remember_the_marks(results)
+        remember_marks(self.record, results, self.sheet)
+        save_record(self.out, self.record)
         return Outcome(results, changed, self.remarks, written)
 
     def _collect(self, rows: list[Adjustment]) -> tuple[WholeClass, ClassResults]:
@@ -131,6 +133,8 @@ class _Run:
         choices = collecting.choices_in(rows, Roster(known, self.sheet), declared)
         if source := self.options.submissions:
             delivery = collecting.read_delivery(source, course, choices, record, self.store)
+            if self.sheet:
+                collecting.use_platform_ids(delivery, known, self.sheet)
             collecting.refuse_another_assignment(source, delivery, record)
             if self.is_upgrade:
                 present = {*delivery.parcels, *self.options.drop}
@@ -167,22 +171,8 @@ class _Run:
             if problem := grade.student.problems.get(grade.challenge):
                 grade.hold(problem)
             if grade.challenge in self.untouched:
-                grade.result_key = self._last_result_key(grade)
+                grade.result_key = last_result_key(self.record, grade)
         return decisions
-
-    def _last_result_key(self, grade: Grade) -> str:
-        past = self.record.students.get(grade.student.id)
-        old, new = past.marks.get(grade.challenge) if past else None, past_mark(grade)
-        same_task = old and (old.job, old.max_score) == (new.job, new.max_score)
-        return old.result_key if old and same_task else ""
-
-    def _due_dates(self) -> DueDates:
-        place = self.record.due_dates
-        if place and place.path(self.out).exists():
-            return read_due_dates(place.path(self.out))
-        if place and not self.gradebook:
-            raise UserError(f"{place.absolute}: is gone, with the extensions that it may hold")
-        return DueDates()
 
     def _earlier_terms(self, results: ClassResults) -> dict[str, Intake]:
         paths, notes = settle_earlier(self.options, self.record, self.course)
@@ -229,20 +219,3 @@ class _Run:
         outputs.write_the_rest(results, pairs, self.sheet, drafts)
         publishing.publish(drafts, self.out, self.record)
         return [self.out / path.name for path in sorted(drafts.iterdir())]
-
-    def _remember_the_marks(self, results: ClassResults) -> None:
-        record = self.record
-        everyone = {*record.former_students, *record.students}
-        record.students = {}
-        for marks in results.students:
-            student = marks.student
-            entry = self.sheet.entry_of(student) if self.sheet else None
-            own_id = student.platform_id if student.platform == "canvas" else ""
-            record.students[student.id] = PastStudent(
-                marks.name,
-                {grade.challenge: past_mark(grade) for grade in marks.grades},
-                student.platform,
-                lasting_id=entry.lasting_id if entry else own_id or "",
-            )
-        record.former_students = sorted(everyone - record.students.keys())
-        save_record(self.out, record)

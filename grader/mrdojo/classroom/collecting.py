@@ -1,5 +1,6 @@
 """Brings a run's submissions into the results folder, beside the work that is already there."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from mrdojo.catalog.course import Course
@@ -7,8 +8,9 @@ from mrdojo.classroom.adjustments import Adjustment
 from mrdojo.classroom.folder.deliveries import ChosenFiles, Delivery, WholeClass, delivery_of
 from mrdojo.classroom.folder.places import Place
 from mrdojo.classroom.folder.record import Record
-from mrdojo.classroom.intake import Choice, read_class
+from mrdojo.classroom.intake import Choice, Student, read_class
 from mrdojo.classroom.roster import Roster
+from mrdojo.classroom.sheets import Sheet
 from mrdojo.classroom.store import Store
 from mrdojo.errors import UserError
 
@@ -55,6 +57,22 @@ def read_delivery(
 def _met(choice: Choice, delivery: Delivery) -> bool:
     parcel = delivery.parcels.get(choice.student)
     return bool(parcel and any(p.chosen_file == choice.file for p in parcel.pieces.values()))
+
+
+def use_platform_ids(delivery: Delivery, known: list[Student], sheet: Sheet) -> None:
+    """A folder named with a student's login or address holds more work of that same student."""
+    id_by_line = {
+        entry.row.line: student.id
+        for student in known
+        if student.platform == sheet.platform and (entry := sheet.entry_of(student))
+    }
+    for name, parcel in list(delivery.parcels.items()):
+        entry = sheet.entry_of(parcel.student) if parcel.student.platform == "folder" else None
+        id = id_by_line.get(entry.row.line) if entry else None
+        if id and id not in delivery.parcels:
+            parcel.student = replace(parcel.student, id=id)
+            parcel.unmatched = [replace(file, student=id) for file in parcel.unmatched]
+            delivery.parcels[id] = delivery.parcels.pop(name)
 
 
 def refuse_another_assignment(source: Path, delivery: Delivery, record: Record) -> None:

@@ -10,6 +10,7 @@ from mrdojo.classroom import store
 from mrdojo.classroom.folder.places import Place
 from mrdojo.classroom.folder.record import Record
 from mrdojo.classroom.intake import Student
+from mrdojo.classroom.late import DueDates, read_due_dates
 from mrdojo.classroom.sheets import Sheet, read_sheet
 from mrdojo.errors import UserError
 from mrdojo.saving import save
@@ -92,6 +93,15 @@ def settle_gradebook(options: Options, record: Record) -> Path | None:
         if (root / "submitted").is_dir() and (root / "gradebook.db").is_file():
             record.due_dates = Place.of(root / "gradebook.db", options.out)
     return options.gradebook or (record.gradebook.path(options.out) if record.gradebook else None)
+
+
+def due_dates_of(options: Options, record: Record) -> DueDates:
+    if not record.due_dates:
+        return DueDates()
+    path = record.due_dates.path(options.out)
+    if not path.is_file():
+        raise UserError(f"{path}: no such gradebook; `nbgrader generate_assignment` makes it")
+    return read_due_dates(path)
 
 
 def settle_earlier(

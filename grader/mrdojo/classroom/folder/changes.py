@@ -1,10 +1,34 @@
-"""Which marks a run changed, and why."""
+"""The marks of the last run: remembering them, and saying which have changed and why."""
 
-from mrdojo.classroom.folder.record import PastMark, PastStudent
+from mrdojo.classroom.folder.record import PastMark, PastStudent, Record
 from mrdojo.classroom.grades import EXCUSED, MISSING, OVERRIDDEN, ClassResults, Grade
+from mrdojo.classroom.sheets import Sheet
 
 
-def past_mark(grade: Grade) -> PastMark:
+def remember_marks(record: Record, results: ClassResults, sheet: Sheet | None) -> None:
+    everyone = {*record.former_students, *record.students}
+    record.students = {}
+    for marks in results.students:
+        student = marks.student
+        past = record.students[student.id] = PastStudent(marks.name, platform=student.platform)
+        past.marks = {grade.challenge: _past_mark(grade) for grade in marks.grades}
+        if sheet and (entry := sheet.entry_of(student)):
+            past.lasting_id = entry.lasting_id
+        elif student.platform == "canvas":
+            past.lasting_id = student.platform_id or ""
+    record.former_students = sorted(everyone - record.students.keys())
+
+
+def last_result_key(record: Record, grade: Grade) -> str:
+    """Where the last run's result is stored, if it was for the same job and points."""
+    student = record.students.get(grade.student.id)
+    old = student.marks.get(grade.challenge) if student else None
+    if old and old.job == _past_mark(grade).job and old.max_score == grade.max_score:
+        return old.result_key
+    return ""
+
+
+def _past_mark(grade: Grade) -> PastMark:
     return PastMark(
         score=grade.score,
         max_score=grade.max_score,
@@ -27,7 +51,7 @@ def changes(before: dict[str, PastStudent], results: ClassResults) -> list[str]:
     }
     lines = []
     for grade in results.all_grades:
-        old, new = unseen.pop((grade.student.id, grade.challenge), None), past_mark(grade)
+        old, new = unseen.pop((grade.student.id, grade.challenge), None), _past_mark(grade)
         label = f"{grade.student.id}, {grade.challenge}"
         if old is None:
             lines.append(f"{label}: now {_shown(new)} (new in this assignment)")
@@ -66,4 +90,4 @@ def _reasons(old: PastMark, new: PastMark, grade: Grade) -> list[str]:
         reasons.append("the tests, their data, the limits or the kit changed")
     if round(old.late_percent) != round(new.late_percent):
         reasons.append(f"the late penalty went from {old.late_percent:g}% to {new.late_percent:g}%")
-    return reasons or ["the late rule changed"]
+    return reasons or ["the late rule changed, or the old score was typed in"]

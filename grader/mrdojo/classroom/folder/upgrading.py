@@ -83,7 +83,7 @@ def adopt_old_files(out: Path, record: Record) -> str:
         record.written[name.as_posix()] = [digest_of(path)]
     return (
         f"This folder was graded by an earlier release. Its tables and pages are kept in "
-        f"{out / BACKUP}, and any score that was typed into its grades.csv is now an adjustment. "
+        f"{out / BACKUP}. Look in adjustments.csv for any score that you typed into grades.csv. "
         "It remembers a sheet from the first time that you name one."
     )
 

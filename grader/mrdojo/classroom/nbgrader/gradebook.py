@@ -37,8 +37,6 @@ def opened(url: str) -> Iterator[Any]:
 
 
 def require_assignments(path: Path, challenges: list[Challenge]) -> None:
-    if not path.is_file():
-        raise UserError(f"{path}: no such gradebook; `nbgrader generate_assignment` makes it")
     with opened(f"sqlite:///{path.absolute()}") as book:
         for challenge in challenges:
             try:
