@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -145,3 +146,22 @@ def test_no_code_of_the_grader_names_a_challenge():
 def test_a_challenges_name_is_noticed_wherever_code_has_it(code):
     assert challenges_named_in(code) == ["tf-idf"]
     assert challenges_named_in(f'r"""{code}"""  # {code}') == []
+
+
+def test_no_modules_import_one_another_in_a_circle():
+    paths = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+            ".__init__"
+        ): path
+        for path in PACKAGE.rglob("*.py")
+    }
+
+    def needs(path):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            for alias in node.names if isinstance(node, ast.ImportFrom) else ():
+                submodule = f"{node.module}.{alias.name}"
+                yield submodule if submodule in paths else node.module
+
+    graph = {name: set(needs(path)) & paths.keys() for name, path in paths.items()}
+    assert sum(map(len, graph.values())) > len(graph)
+    TopologicalSorter(graph).prepare()
