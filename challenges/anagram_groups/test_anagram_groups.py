@@ -57,7 +57,7 @@ class TestAnagramGroups(Checks):
         return Case.of(*rows)
 
     def evenly_spread(self, rng):
-        words = prose.vocabulary(rng, 3000)
+        words = prose.vocabulary(rng, 5000)
         return totals(*((spelling, 5) for word in words for spelling in (word, word[::-1])))
 
 

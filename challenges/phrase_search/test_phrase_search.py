@@ -55,6 +55,9 @@ class TestPhraseSearch(Checks):
     def test_lines_are_let_go(self, job):
         """a task does not keep the lines or words that it has read"""
         job.check_memory_growth(repeats_within_lines)
+        job.check_memory_growth(
+            lambda rng, count: Case.of("war", *prose.few_words(rng, count), phrases=["war"])
+        )
 
     def more_lines(self, rng, count):
         lines = prose.few_words(rng, count)
@@ -69,7 +72,7 @@ class TestPhraseSearch(Checks):
         return Case.of(*lines, *phrases[:30], phrases=phrases[:entries])
 
     def evenly_spread(self, rng):
-        lines = prose.new_words(rng, 3200)
+        lines = prose.new_words(rng, 6000)
         return Case.of(*lines, phrases=" ".join(lines).split())
 
 

@@ -52,5 +52,5 @@ class TestReduceSideJoin(Checks):
         return Case({"text.txt": text_of(lines), "list.stop": text_of(lines[0].split()[:1])})
 
     def evenly_spread(self, rng):
-        lines = prose.new_words(rng, 9600)
-        return Case({"text.txt": text_of(lines[:320]), "list.stop": text_of(lines[160:])})
+        lines = prose.new_words(rng, 16_000)
+        return Case({"text.txt": text_of(lines[:3000]), "list.stop": text_of(lines[2500:])})

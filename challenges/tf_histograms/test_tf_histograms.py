@@ -5,6 +5,7 @@ import pytest
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.inherited import Checks
+from mrdojo.job import words
 
 
 class TestTfHistograms(Checks):
@@ -31,9 +32,14 @@ class TestTfHistograms(Checks):
 
         job.check_shuffle_growth(other_words, "late-filter")
 
+    @pytest.mark.scalable
+    def test_other_lines_are_let_go(self, job):
+        """a task keeps nothing for the lines that have no term"""
+        job.check_memory_growth(lambda rng, count: Case.of("war", *prose.few_words(rng, count)))
+
     def more_lines(self, rng, count):
         lines = prose.few_words(rng, count)
-        return Case.of(*lines, terms=",".join(sorted(set(" ".join(lines).split()))))
+        return Case.of(*lines, terms=",".join(sorted(set(words(" ".join(lines[:100]))))))
 
     def longer_list(self, rng, entries):
         terms = prose.vocabulary(rng, 3000)
@@ -41,7 +47,7 @@ class TestTfHistograms(Checks):
         return Case.of(*lines, terms=",".join(terms[:entries]))
 
     def evenly_spread(self, rng):
-        lines = prose.new_words(rng, 4000)
+        lines = prose.new_words(rng, 6000)
         return Case.of(*lines, terms=",".join(" ".join(lines).split()))
 
 

@@ -21,6 +21,7 @@ _AWKWARD_WORDS = (
     ("мир", "дом", "кот", "снег"),
     ("हिन्दी", "पानी", "किताब", "नदी"),
 )
+_SIGNS = str.maketrans("01234567", "+=<>|~$^")
 _GAPS = (*[" "] * 8, ", ", ". ", "; ", "-", " — ", "! ", "  ", "_", "\t", ' "', ") ")
 
 # Each line shows up one near miss of `words`.
@@ -73,9 +74,13 @@ def plain_lines(rng: Random, words: list[str], count: int, length: int) -> list[
 
 
 def few_words(rng: Random, count: int) -> list[str]:
-    """Short lines of the same three words, the first of which is in every line."""
+    """Short lines of the same three words, the first of which is in every line.
+
+    Each ends with its number, written in signs that are no part of a word, so no two are alike.
+    """
     first, *others = vocabulary(rng, 3)
-    return [f"{first} {line}" for line in plain_lines(rng, [first, *others], count, 2)]
+    text = plain_lines(rng, [first, *others], count, 2)
+    return [f"{first} {line} {number:o}".translate(_SIGNS) for number, line in enumerate(text)]
 
 
 def long_lines(rng: Random, word: str, count: int) -> list[str]:
@@ -83,7 +88,7 @@ def long_lines(rng: Random, word: str, count: int) -> list[str]:
     return [" ".join(vocabulary(rng, 2)), *[" ".join([word] * 1000)] * (count // 250)]
 
 
-def new_words(rng: Random, count: int, length: int = 20) -> list[str]:
+def new_words(rng: Random, count: int, length: int = 4) -> list[str]:
     """Lines of `length` words, with `count` words in all, no two of them alike."""
     chosen = vocabulary(rng, count)
     return [" ".join(chosen[start : start + length]) for start in range(0, count, length)]

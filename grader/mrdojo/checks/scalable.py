@@ -18,6 +18,7 @@ from mrdojo.checks.laws.spreading import MACHINES
 from mrdojo.errors import UserError
 
 FEW_LINES, MANY_LINES = 1000, 16_000
+SPREAD_LINES = 1280
 SHORT_LIST, LONG_LIST, MOST_SLOWING = 30, 3000, 4
 LEAST_RECORDS = 10
 
@@ -28,13 +29,13 @@ class ScalableChecks:
 
     def evenly_spread(self, rng: Random) -> Case:
         """An input with thousands of keys, all about as heavy, and new ones all the way through."""
-        return Case.of(*prose.new_words(rng, 8000))
+        return Case.of(*prose.new_words(rng, 12_000))
 
     @pytest.mark.scalable
     @pytest.mark.position(1)
     def test_skew(self, job: JobUnderTest) -> None:
         """more machines share the work"""
-        job.check_spread(*self._fewer_and_more_keys(job))
+        job.check_spread(*self._fewer_and_more_keys(job, SPREAD_LINES))
 
     @pytest.mark.scalable
     @pytest.mark.position(2)
@@ -71,16 +72,24 @@ class ScalableChecks:
     @pytest.mark.position(6)
     def test_time_with_more_keys(self, job: JobUnderTest) -> None:
         """a task does not slow down as it meets more keys"""
-        job.check_time_growth(*self._fewer_and_more_keys(job))
+        job.check_time_growth(*self._fewer_and_more_keys(job, MANY_LINES))
 
-    def _fewer_and_more_keys(self, job: JobUnderTest) -> tuple[Case, Case]:
-        large = job.generated(self.evenly_spread, "evenly spread", public=True)
-        _require_an_answer(job, large, "evenly_spread", LEAST_RECORDS)
-        top, files = job.challenge.input_kind.lines_at_top, {}
-        for name, text in large.files.items():
-            lines = lines_of(text)
-            files[name] = text_of(lines[: max(top + 1, len(lines) // MACHINES)])
-        return replace(large, files=files), large
+    def _fewer_and_more_keys(self, job: JobUnderTest, most_lines: int) -> tuple[Case, Case]:
+        """Up to so many lines of the evenly spread input, and the first sixteenth of those."""
+        whole = job.generated(self.evenly_spread, "evenly spread", public=True)
+        _require_an_answer(job, whole, "evenly_spread", LEAST_RECORDS)
+        top = job.challenge.input_kind.lines_at_top
+
+        def first_part(share: float) -> Case:
+            files = {}
+            for name, text in whole.files.items():
+                lines = lines_of(text)[:most_lines]
+                files[name] = text_of(lines[: max(top + 1, int(share * len(lines)))])
+            return replace(whole, files=files)
+
+        return job.remembered(
+            ("keys", most_lines), lambda: (first_part(1 / MACHINES), first_part(1))
+        )
 
     def _growing(self, job: JobUnderTest) -> Grow:
         """The challenge's `more_lines`, or else a generated input's own lines over and over."""

@@ -34,6 +34,7 @@ Grow = Callable[[int], Case]
 @dataclass
 class Reading:
     bytes: int
+    most_in_its_task: int  # in any of the task's methods
     place: str
     cause: str
 
@@ -46,7 +47,7 @@ class Quantity:
     surely_too_much: int  # no buffer is this large, so there is no need to measure further
 
 
-MEMORY = Quantity("memory", 60, 3000, 8_000_000)
+MEMORY = Quantity("memory", 60, 3000, 16_000_000)
 SHUFFLE = Quantity("shuffle", 40, 0, 400_000)
 
 
@@ -58,8 +59,9 @@ def memory(runs: Runs, grow: Grow, cause: str, answer_may_be_held: bool = True) 
             outcome = runs.judge.job.run_again(judged.case.inputs(), metered)
             if outcome.failure:
                 raise WentWrong(replace(judged, run=replace(judged.run, failure=outcome.failure)))
+            most = max(outcome.memory_held.values(), default=0)
             for part, held in outcome.memory_held.items():
-                found[task.step_number, part] = Reading(held, place_of(task, part), cause)
+                found[task.step_number, part] = Reading(held, most, place_of(task, part), cause)
         return found
 
     quantity = MEMORY if answer_may_be_held else replace(MEMORY, bytes_for_each_of_the_answer=0)
@@ -75,7 +77,8 @@ def shuffle(runs: Runs, grow: Grow, cause: str) -> Verdict:
         sent = Shuffle(judged.run)
         heaviest = max(sent.steps, key=lambda step: step.bytes)
         place = place_of(heaviest.map_task) if heaviest.map_task else ""
-        return {"all": Reading(sent.bytes, place, "heavy-records" if sent.is_heavy else cause)}
+        named = "heavy-records" if sent.is_heavy else cause
+        return {"all": Reading(sent.bytes, sent.bytes, place, named)}
 
     return _levels_off(SHUFFLE, run, readings)
 
@@ -103,11 +106,17 @@ def _levels_off(
         answer_growth = max(0, large.answer.size - small.answer.size)
         allowed = quantity.noise + BYTES_FOR_EACH_LINE * (size - smaller_size)
         allowed += quantity.bytes_for_each_of_the_answer * answer_growth
-        growth = {key: after[key].bytes - before[key].bytes for key in after if key in before}
+        # Any method's growth is a reason to look further. But a buffer may happen to be fuller at
+        # the end of one input than of another, so only a new high for the task counts against it.
+        is_last = size == SIZES[-1]
+        earlier = {
+            key: was.most_in_its_task if is_last else was.bytes for key, was in before.items()
+        }
+        growth = {key: after[key].bytes - earlier[key] for key in after if key in earlier}
         # What one method has gathered is still there in the next, so the first is the one to name.
         too_much = [key for key in growth if growth[key] > allowed]
         key = too_much[0] if too_much else max(growth, key=growth.__getitem__)
-        if not too_much or growth[key] - allowed > quantity.surely_too_much or size == SIZES[-1]:
+        if not too_much or growth[key] - allowed > quantity.surely_too_much or is_last:
             break
         small, before = large, after
 
@@ -121,7 +130,7 @@ def _levels_off(
         ("Answer", f"{in_bytes(small.answer.size)}, then {in_bytes(large.answer.size)}"),
         (
             quantity.name.capitalize(),
-            f"{in_bytes(before[key].bytes)}, then {in_bytes(after[key].bytes)}",
+            f"{in_bytes(earlier[key])}, then {in_bytes(after[key].bytes)}",
         ),
         ("Where", after[key].place),
     ]
