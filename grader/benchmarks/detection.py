@@ -19,7 +19,7 @@ from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge, find_all
 from mrdojo.catalog.gallery import Exhibit, as_one_file, gallery
 from mrdojo.checks.comparing import Answer, compare
-from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
+from mrdojo.checks.results import LEVELS, ChallengeResult
 from mrdojo.checks.runner.pool import check_all
 from mrdojo.checks.settings import CheckRequest
 from mrdojo.engine.runners.launch import cores
@@ -77,7 +77,7 @@ def measure() -> list[Row]:
     results = list(check_all(orders, Workspace(CONTENT).settings()))
 
     rows = []
-    for level in (*LEVEL_SHARES, "all"):
+    for level in (*LEVELS, "all"):
         chosen = [n for n, exhibit in enumerate(mistakes) if level in (exhibit.level, "all")]
         caught = sum(bool(results[n].root_failures) for n in chosen)
         rows += [

@@ -11,7 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult
+from mrdojo.catalog.course import Shares
+from mrdojo.checks.results import LEVELS, ChallengeResult
 from mrdojo.classroom import grading
 from mrdojo.classroom.assignment import grade_assignment
 from mrdojo.classroom.options import Options
@@ -34,7 +35,7 @@ def job(tenths):
 def _check(requests):
     for request in requests:
         score = request.points * int(re.search(r"\d+", request.job.read_text())[0]) / 10
-        levels = {level: round(score * share, 4) for level, share in LEVEL_SHARES.items()}
+        levels = {level: round(Shares().worth(level, score), 4) for level in LEVELS}
         yield request, ChallengeResult(request.challenge.id, score, request.points, levels=levels)
 
 

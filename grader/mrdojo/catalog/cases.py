@@ -1,13 +1,18 @@
 """An input for a job: its files and its options."""
 
+import csv
+import inspect
+import traceback
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
+from pathlib import Path
 from typing import Any, Self
 
 from mrdojo.catalog import datasets
 from mrdojo.engine.runners.graded import Inputs
-from mrdojo.job.files import documents, file_chunks
+from mrdojo.errors import UserError
+from mrdojo.job.files import documents, file_chunks, text_lines
 
 Records = dict[Any, Any]
 Option = str | int | float | bool
@@ -21,10 +26,33 @@ def lines_of(text: str) -> list[str]:
     return [line for _, line in documents([text.encode()], "")]
 
 
-@cache
 def dataset(name: str) -> str:
-    """The text of a shipped data set."""
-    return b"".join(file_chunks(datasets.path_of(name))).decode()
+    """The text of a data set: one of the course whose challenge asks for it, or a shipped one."""
+    known = datasets.shipped()
+    if folder := _calling_challenge():
+        known |= datasets.own_in(datasets.folder_beside(folder))
+    if name not in known:
+        raise UserError(
+            f"there is no data set {name!r}. Choose from {', '.join(known)}, or declare it in "
+            f"datasets/{datasets.MANIFEST}, where datasets/ lies beside challenges/"
+        )
+    return _text_in(known[name])
+
+
+def _calling_challenge() -> Path | None:
+    """The folder of the challenge whose model or test is running."""
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
+        folder = Path(frame.f_code.co_filename).parent
+        if (folder / "challenge.toml").is_file():
+            return folder
+    return None
+
+
+@cache
+def _text_in(path: Path) -> str:
+    data = b"".join(file_chunks(path))
+    text_lines(data, 0, str(path))  # It refuses what a job could not read, and says why.
+    return data.decode()
 
 
 @dataclass
@@ -57,6 +85,11 @@ class Case:
             data = text.encode()
             yield from ((name, docno, line) for docno, line in documents([data], name, first))
             first += len(data)
+
+    def rows(self, delimiter: str = ",") -> Iterator[dict[str, str]]:
+        """Every row of a table, by the names in its file's header."""
+        for text in self.files.values():
+            yield from csv.DictReader(lines_of(text), delimiter=delimiter)
 
     def side_lines(self, option: str) -> list[str]:
         return lines_of(self.side_files[option])

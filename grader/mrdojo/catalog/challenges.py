@@ -7,22 +7,22 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 
-from mrdojo.catalog import CONTENT
+from mrdojo.catalog import CONTENT, datasets
 from mrdojo.catalog.inputs import KINDS, InputKind, InputName
+from mrdojo.catalog.model import Model
 from mrdojo.catalog.outputs import OutputRules
-from mrdojo.errors import UserError
-from mrdojo.job.files import read_lines
+from mrdojo.catalog.reading import read_text, read_toml
+from mrdojo.errors import UserError, located
 
 BUILT_IN = CONTENT / "challenges"
 MANIFEST = "challenge.toml"
 
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 Points = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
-T = TypeVar("T")
 
 
 class Diagnosis(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -90,28 +90,24 @@ class Challenge:
 
     @property
     def input_kind(self) -> InputKind:
-        """The model may say how a line gets simpler."""
+        """The model may say how a line gets simpler, and how lines are made to agree again."""
         kind = KINDS[self.manifest.input]
-        own_way = getattr(self.module("model"), "simpler_lines", kind.simpler_lines)
-        return replace(kind, simpler_lines=own_way)
+        simpler_lines = getattr(self.model, "simpler_lines", kind.simpler_lines)
+        return replace(
+            kind, simpler_lines=simpler_lines, repair=getattr(self.model, "repair", None)
+        )
+
+    @property
+    def model(self) -> Model:
+        return Model(self.module("model"))
+
+    @property
+    def datasets_folder(self) -> Path:
+        return datasets.folder_beside(self.folder)
 
     def module(self, name: str) -> ModuleType:
         """The challenge's model.py or plot.py."""
         return _import(self.folder / f"{name}.py")
-
-
-def read_text(path: Path) -> str:
-    """A file that an author wrote, however it was saved, with LF for its line ends."""
-    if path.is_relative_to(BUILT_IN):  # These are UTF-8, and every command would pay to find out.
-        return path.read_text(encoding="utf-8-sig")
-    return "".join(f"{line}\n" for line in read_lines(path))
-
-
-def read_toml(path: Path, shape: type[T]) -> T:
-    try:
-        return msgspec.toml.decode(read_text(path), type=shape)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise UserError(f"{path}: {error}") from None
 
 
 def load(folder: Path) -> Challenge:
@@ -151,5 +147,10 @@ def _import(path: Path) -> ModuleType:
     if not (spec and spec.loader and path.is_file()):
         raise UserError(f"{path}: missing from the challenge")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    try:
+        spec.loader.exec_module(module)
+    except SyntaxError as error:
+        raise UserError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+    except Exception as error:  # The author's own code may raise anything.
+        raise UserError(located(error)) from None
     return module

@@ -1,6 +1,7 @@
-"""The optional course file: its challenges, points, limits and due date."""
+"""The optional course file: its challenges, points, shares, limits and due date."""
 
 import math
+import os
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -8,12 +9,15 @@ from typing import Annotated
 
 import msgspec
 
-from mrdojo.catalog import challenges
+from mrdojo.catalog import challenges, datasets
 from mrdojo.catalog.challenges import Challenge, Points
+from mrdojo.catalog.reading import read_toml
 from mrdojo.errors import UserError
 
 FILE_NAME = "course.toml"
 FORMAT = 1
+# The course as it lies beside a released notebook. Hidden, so that it is not taken for a job.
+KIT_FOLDER = ".mrdojo-kit"
 
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
@@ -23,6 +27,28 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     memory_mb: Annotated[int, msgspec.Meta(ge=256, le=1 << 20)] = 1024
     disk_mb: Annotated[int, msgspec.Meta(ge=8, le=1 << 20)] = 64
     output_mb: Annotated[int, msgspec.Meta(ge=16, le=4096)] = 256
+
+
+class Shares(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The percent of a challenge's points that each level is worth."""
+
+    correct: Percent = 60
+    robust: Percent = 20
+    scalable: Percent = 20
+
+    def __post_init__(self) -> None:
+        if not math.isclose(self.correct + self.robust + self.scalable, 100):
+            raise ValueError(
+                f"the shares must add up to 100, but correct is {self.correct:g}, robust is "
+                f"{self.robust:g} and scalable is {self.scalable:g}"
+            )
+
+    def percent_for(self, level: str) -> float:
+        return float(getattr(self, level))
+
+    def worth(self, level: str, points: float) -> float:
+        """The most that a level can earn, in a challenge of this many points."""
+        return points * (self.percent_for(level) / 100)
 
 
 class Late(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -59,6 +85,7 @@ class CourseFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     format: Annotated[int, msgspec.Meta(ge=1, le=FORMAT)] = FORMAT
     challenges: list[str] = []
     points: dict[str, Points] = {}
+    shares: Shares = Shares()
     private: list[str] = []
     earlier: list[str] = []
     allow_imports: list[str] = []
@@ -92,6 +119,16 @@ class Course:
             return challenges.load(folder)
         return challenges.find(folder.name, self.available)
 
+    def own_datasets(self, chosen: list[Challenge]) -> dict[str, Path]:
+        """The data sets beside the course file, and those beside these private challenges."""
+        folders = [self.path.with_name(datasets.FOLDER.name)] if self.path else []
+        found: dict[str, Path] = {}
+        for folder in [*folders, *(challenge.datasets_folder for challenge in chosen)]:
+            for name, path in datasets.own_in(folder).items():
+                if found.setdefault(name, path) != path:
+                    raise UserError(f"two data sets are named {name}: {found[name]} and {path}")
+        return found
+
     def points_for(self, challenge: Challenge) -> float:
         points = {self.find([name])[0].id: value for name, value in self.file.points.items()}
         return points.get(challenge.id, challenge.manifest.points)
@@ -115,8 +152,17 @@ def course_here(path: Path | None, folder: Path = Path()) -> Course:
     return Course(available=challenges.find_all([folder / "challenges"]))
 
 
+def resolve_here(name: str) -> str:
+    """An input as it was typed, or the file of a data set: the course's here, or a shipped one."""
+    if os.path.exists(name) or name == "-":
+        return name  # A job on plain files needs no course, even one with a fault in it.
+    root = Path(KIT_FOLDER) if os.path.isdir(KIT_FOLDER) else root_around(Path())
+    course = course_here(None, root)
+    return datasets.resolve(name, course.own_datasets(course.available))
+
+
 def read_course(path: Path) -> Course:
-    file = challenges.read_toml(path, CourseFile)
+    file = read_toml(path, CourseFile)
     folders = [path.parent / name for name in file.private]
     for folder in folders:
         if not folder.is_dir():

@@ -1,22 +1,37 @@
-"""The shipped data sets, by name. All that is known of one is declared in datasets.toml."""
+"""Data sets by name: the shipped ones, and a course's own.
+
+Both kinds lie in a folder `datasets/` beside `challenges/`, and are declared in its datasets.toml.
+"""
 
 import os
 import tomllib
 from bisect import bisect_right
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import msgspec
+
 from mrdojo.catalog import CONTENT
+from mrdojo.catalog.reading import read_toml
+from mrdojo.errors import UserError
 
 FOLDER = CONTENT / "datasets"
+MANIFEST = "datasets.toml"
+
+
+class Entry(msgspec.Struct):
+    """A course's own data set. Any other field, such as `source`, is for people to read."""
+
+    file: str
 
 
 @cache
 def manifest() -> dict[str, dict[str, Any]]:
     """Each data set's entry in datasets.toml."""
-    return tomllib.loads((FOLDER / "datasets.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((FOLDER / MANIFEST).read_text(encoding="utf-8"))
 
 
 def path_of(name: str) -> Path:
@@ -24,9 +39,29 @@ def path_of(name: str) -> Path:
     return FOLDER / str(manifest()[name]["file"])
 
 
-def resolve(name: str) -> str:
+def shipped() -> dict[str, Path]:
+    return {name: path_of(name) for name in manifest()}
+
+
+def folder_beside(challenge_folder: Path) -> Path:
+    return challenge_folder.parent.parent / FOLDER.name
+
+
+def own_in(folder: Path) -> dict[str, Path]:
+    """The file of each data set that a course declares in this folder."""
+    if folder == FOLDER or not (folder / MANIFEST).is_file():
+        return {}
+    found = {}
+    for name, entry in read_toml(folder / MANIFEST, dict[str, Entry]).items():
+        found[name] = folder / entry.file
+        if found[name].name != entry.file or not found[name].is_file():
+            raise UserError(f"{folder / MANIFEST}: there is no file {entry.file} in this folder")
+    return found
+
+
+def resolve(name: str, own: Mapping[str, Path] | None = None) -> str:
     """A data set's file if `name` names one and nothing on disk; otherwise `name`."""
-    return str(path_of(name)) if name in manifest() and not os.path.exists(name) else name
+    return name if os.path.exists(name) else str({**shipped(), **(own or {})}.get(name, name))
 
 
 def default_text() -> str:

@@ -6,12 +6,13 @@ command names, and a block headed `text output`.
 
 import re
 import shlex
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from mrdojo.catalog.cases import Case
-from mrdojo.catalog.challenges import read_text
+from mrdojo.catalog.reading import read_text
 from mrdojo.errors import UserError
 
 _BLOCK = re.compile(r"^```(\w+) *(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -45,18 +46,26 @@ def read_example(readme: Path) -> Example:
 
 def _case(args: list[str], files: dict[str, str]) -> Case:
     case, option = Case({}), ""
-    for arg in args:
+    for arg in _separated(args):
         if arg.startswith("--"):
             option = arg[2:]
             case.options[option] = True
-        elif not option:
+            continue
+        if not option:
             case.files[arg] = files[arg]
         elif arg in files:
             del case.options[option]
             case.side_files[option] = files[arg]
         else:
             case.options[option] = _typed(arg)
+        option = ""
     return case
+
+
+def _separated(args: list[str]) -> Iterator[str]:
+    """`--top=3` as two arguments."""
+    for arg in args:
+        yield from arg.split("=", 1) if arg.startswith("--") else [arg]
 
 
 def _typed(text: str) -> str | float:

@@ -1,9 +1,10 @@
 """The kinds of input that a challenge can have, and how an input of each kind gets simpler."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.job import words
 
 InputName = Literal["prose", "table", "lines"]
@@ -33,6 +34,18 @@ class InputKind:
     has_header: bool = False  # whether every file must start with those lines
     is_prose: bool = False
     simpler_lines: Callable[[str], Iterator[str]] = _leave_whole
+    # For lines that refer to one another: makes what is left of a file's lines agree again.
+    repair: Callable[[list[str]], Iterable[str]] | None = None
+
+    def repaired(self, case: Case) -> Case:
+        """The case, made valid again after lines were taken out of it or changed."""
+        if not self.repair:
+            return case
+        files = {}
+        for name, text in case.files.items():
+            lines = list(self.repair(lines_of(text)))
+            files[name] = text if lines == lines_of(text) else text_of(lines)
+        return replace(case, files=files)
 
 
 KINDS: dict[InputName | None, InputKind] = {

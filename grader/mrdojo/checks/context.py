@@ -1,6 +1,6 @@
 """What one checking process keeps from job to job: its workers, and what it has worked out."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,12 +23,11 @@ class CheckContext:
 
     def judge(self, challenge: Challenge, script: Path) -> Judge:
         """Judges the job in this file by the challenge's model."""
-        model = challenge.module("model")
+        model = challenge.model
 
         def right_answer(case: Case) -> Answer:
             try:
                 records = model.solve(case)
-                records = dict(records) if isinstance(records, Mapping) else list(records)
             except Exception as error:
                 raise InvalidCase from error
             return Answer(records, challenge.manifest.output)

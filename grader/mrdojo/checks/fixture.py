@@ -26,7 +26,7 @@ class CheckedJob:
     def __init__(self, context: CheckContext, challenge: Challenge, script: Path) -> None:
         self.context, self.challenge = context, challenge
         self.judge = context.judge(challenge, script)
-        self.model = challenge.module("model")
+        self.model = challenge.model
         self.notes: list[str] = []
         # The small public cases that the job has got right so far, by their identity.
         self.small_cases: dict[object, Case] = {}

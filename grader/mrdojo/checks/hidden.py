@@ -18,6 +18,8 @@ HIDDEN_SEEDS = 200
 MOST_RUNAWAYS = 12  # Each takes seconds.
 # A job that is right on one tiny input in 60 is as good as sure to be right on one in 1,200.
 PUBLIC_TINY_CASES, HIDDEN_TINY_CASES = 60, 1200
+# Their numbers of lines. In some challenges, it takes several lines to make one record.
+TINY_SIZES = ((1, 2), (3, 4), (6, 8), (20, 60))
 
 
 def confirm(job: CheckedJob, title: str, passes: Callable[[], bool]) -> None:
@@ -62,11 +64,14 @@ def solves_a_new_input(job: CheckedJob) -> bool:
 def _tiny_cases(job: CheckedJob, seed: str, count: int) -> list[Case]:
     """Cases whose answer is not empty, since a job that does nothing gets the others right."""
     rng, cases = Random(f"{seed} {job.challenge.id} tiny inputs"), []
-    for number in range(4 * count):
-        case = job.model.generate(rng, 1 + number % 2)
-        if job.expected(case):
-            cases.append(case)
-        if len(cases) == count:
+    for sizes in TINY_SIZES:
+        for number in range(4 * count):
+            case = job.model.generate(rng, sizes[number % 2])
+            if job.expected(case):
+                cases.append(case)
+            if len(cases) == count:
+                break
+        if cases:
             break
     return cases
 

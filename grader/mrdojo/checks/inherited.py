@@ -32,7 +32,7 @@ ALL_AT_ONCE = Schedule(
 
 def generated(job: JobUnderTest, lines: int, public: bool = False) -> list[Case]:
     """Two or more cases of this size, with each of the model's sets of options."""
-    variants = getattr(job.model, "VARIANTS", [{}])
+    variants = job.model.variants
 
     def build(rng: Random) -> list[Case]:
         chosen = islice(cycle(variants), max(2, len(variants)))
@@ -94,6 +94,8 @@ class Checks(ScalableChecks):
     @pytest.mark.position(2)
     def test_real_data(self, job: JobUnderTest) -> None:
         """the real data"""
+        if not job.model.has_real_data:
+            pytest.skip("the challenge has no real data")
         case = job.model.real_data()
         job.check(case)
         steps = [step.figures() for step in job.judged(case).run.steps]
@@ -104,6 +106,8 @@ class Checks(ScalableChecks):
     @pytest.mark.position(3)
     def test_questions(self, job: JobUnderTest) -> None:
         """the output answers the README's questions"""
+        if not job.model.has_questions:
+            pytest.skip("the challenge has no questions")
         case = job.model.real_data()
         if job.judged(case).passed:
             return

@@ -17,7 +17,7 @@ from mrdojo.checks.explain.causes import describe_cause
 from mrdojo.checks.explain.diagnosing.uncalled import uncalled_methods
 from mrdojo.checks.findings import CheckFailed, Finding
 from mrdojo.checks.judge import RUNAWAYS
-from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, CheckResult, Level, Status
+from mrdojo.checks.results import LEVELS, ChallengeResult, CheckResult, Level, Status
 from mrdojo.engine.messages import Failure
 from mrdojo.errors import located
 
@@ -100,29 +100,35 @@ class Marking:
                 self._stop = "the failure above comes first"
 
     def result(self) -> ChallengeResult:
-        shares = {level: self._share(level) for level in LEVEL_SHARES}
+        shares = self.job.context.settings.shares
+        worth = {level: shares.worth(level, self.points) for level in LEVELS}
+        earned = {level: self._part_earned(level) for level in LEVELS}
         notes = self._notes()
-        if 0 < shares["correct"] < 1 and not self._grader_errors and not self._really_works():
-            shares["correct"] = 0
+        if 0 < earned["correct"] < 1 and not self._grader_errors and not self._really_works():
+            earned["correct"] = 0
             notes.insert(0, "No points yet: the job does not get a new input right.")
-        if shares["correct"] < 1:
-            shares["robust"] = shares["scalable"] = 0
-        is_full = min(shares.values()) == 1
+        if earned["correct"] < 1:
+            earned["robust"] = earned["scalable"] = 0
+        for level in LEVELS:
+            if not worth[level] and earned["correct"] == 1 and earned[level] < 1:
+                notes.insert(0, f"The {level} level is worth no points in this course.")
+        is_full = all(earned[level] == 1 for level in LEVELS if worth[level])
         if not is_full and (disturbance := self.job.context.workers.disturbance):
             self._grader_errors.append(str(disturbance))
         if self._grader_errors:
-            shares, is_full = dict.fromkeys(shares, 0.0), False
+            earned, is_full = dict.fromkeys(earned, 0.0), False
             notes = [f"The grader failed, not the job: {error}" for error in self._grader_errors]
-        exact = {level: self.points * LEVEL_SHARES[level] * shares[level] for level in shares}
-        if shares["correct"] < 1:  # Rounded here, so that the levels add up to the score.
+        exact = {level: worth[level] * earned[level] for level in LEVELS}
+        if earned["correct"] < 1:  # Rounded here, so that the levels add up to the score.
             exact["correct"] = round(exact["correct"], 2)
         score = self.points if is_full else round(sum(exact.values()), 2)
         levels = {level: round(points, 4) for level, points in exact.items()}
+        status = self._status(score)
         return ChallengeResult(
-            self.challenge.id, score, self.points, self._status(score), levels, self.checks, notes
+            self.challenge.id, score, self.points, status, levels, self.checks, notes, shares=shares
         )
 
-    def _share(self, level: Level) -> float:
+    def _part_earned(self, level: Level) -> float:
         passes = [check.status == "passed" for check in self.checks if check.level == level]
         if level == "correct":
             return sum(passes) / max(len(passes), 1)

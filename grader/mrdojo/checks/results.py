@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mrdojo.catalog.cases import Case
+from mrdojo.catalog.course import Shares
 from mrdojo.engine.schedule import Schedule
 
 Level = Literal["correct", "robust", "scalable"]
-LEVEL_SHARES: dict[Level, float] = {"correct": 0.6, "robust": 0.2, "scalable": 0.2}
+LEVELS: tuple[Level, ...] = ("correct", "robust", "scalable")
 # How a note begins when a check had to be left out because of a fault in its challenge.
 NOT_COUNTED = "This check does not count:"
 
@@ -71,6 +72,7 @@ class ChallengeResult:
     notes: list[str] = field(default_factory=list)
     # When a class is graded: the digest of each file that the challenge's own code read.
     reads: dict[str, str] = field(default_factory=dict)
+    shares: Shares = Shares()
 
     @property
     def full_marks(self) -> bool:
@@ -79,6 +81,9 @@ class ChallengeResult:
     @property
     def root_failures(self) -> list[CheckResult]:
         return [check for check in self.checks if check.status == "failed" and not check.echo]
+
+    def worth(self, level: Level) -> float:
+        return round(self.shares.worth(level, self.max_score), 4)
 
     def status_of(self, level: Level) -> str:
         """passed, failed or skipped, for a whole level."""

@@ -6,16 +6,18 @@ A challenge supplies the inputs that grow: `evenly_spread`, and if it likes `mor
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import pytest
 
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case, lines_of, text_of
+from mrdojo.catalog.model import case_from
 from mrdojo.checks.costs import Grow, JobUnderTest
 from mrdojo.checks.judge import InvalidCase
-from mrdojo.checks.laws.spreading import MACHINES
-from mrdojo.errors import UserError
+from mrdojo.checks.laws.spreading import MACHINES, MOST_GROWTH
+from mrdojo.errors import UserError, described, located
 
 FEW_LINES, MANY_LINES = 1000, 16_000
 SPREAD_LINES = 1280
@@ -35,7 +37,11 @@ class ScalableChecks:
     @pytest.mark.position(1)
     def test_skew(self, job: JobUnderTest) -> None:
         """more machines share the work"""
-        job.check_spread(*self._fewer_and_more_keys(job, SPREAD_LINES))
+        small, large = self._fewer_and_more_keys(job, SPREAD_LINES)
+        answer_grows = job.answer_to(large).size > MOST_GROWTH * job.answer_to(small).size
+        if job.challenge.manifest.output.in_order and answer_grows:
+            pytest.skip("to be in order, the whole answer has to pass through one reducer")
+        job.check_spread(small, large)
 
     @pytest.mark.scalable
     @pytest.mark.position(2)
@@ -76,20 +82,39 @@ class ScalableChecks:
 
     def _fewer_and_more_keys(self, job: JobUnderTest, most_lines: int) -> tuple[Case, Case]:
         """Up to so many lines of the evenly spread input, and the first sixteenth of those."""
-        whole = job.generated(self.evenly_spread, "evenly spread", public=True)
-        _require_an_answer(job, whole, "evenly_spread", LEAST_RECORDS)
-        top = job.challenge.input_kind.lines_at_top
+        whole, kind = self._spread_input(job), job.challenge.input_kind
 
         def first_part(share: float) -> Case:
             files = {}
             for name, text in whole.files.items():
                 lines = lines_of(text)[:most_lines]
-                files[name] = text_of(lines[: max(top + 1, int(share * len(lines)))])
-            return replace(whole, files=files)
+                files[name] = text_of(lines[: max(kind.lines_at_top + 1, int(share * len(lines)))])
+            cut = replace(whole, files=files)
+            part = kind.repaired(cut)
+            fault = _lack_of_an_answer(job, part, least=0)
+            if fault or part.size < cut.size / 2:
+                raise UserError(
+                    f"{described(self.evenly_spread)} makes an input whose first lines are one "
+                    f"{fault or 'that repair() mostly takes away'}. The model needs a repair(), "
+                    "and each line should refer only to lines close to it"
+                )
+            return part
 
         return job.remembered(
             ("keys", most_lines), lambda: (first_part(1 / MACHINES), first_part(1))
         )
+
+    def _spread_input(self, job: JobUnderTest) -> Case:
+        is_inherited = type(self).evenly_spread is ScalableChecks.evenly_spread
+        if is_inherited and job.challenge.manifest.input not in ("prose", None):
+            raise _needs(job, "evenly_spread", "the input is not prose")
+        case = job.generated(partial(case_from, self.evenly_spread), "evenly spread", public=True)
+        fault = _lack_of_an_answer(job, case, LEAST_RECORDS)
+        if fault and is_inherited:
+            raise _needs(job, "evenly_spread", f"plain text is an input {fault}")
+        if fault:
+            raise UserError(f"{described(self.evenly_spread)} makes an input {fault}")
+        return case
 
     def _growing(self, job: JobUnderTest) -> Grow:
         """The challenge's `more_lines`, or else a generated input's own lines over and over."""
@@ -106,7 +131,11 @@ class ScalableChecks:
 
         grow = self.more_lines or repeated
         few, more = _made(job, grow, 50), _made(job, grow, 200)
-        _require_an_answer(job, more, "more_lines", least=1)
+        fault = _lack_of_an_answer(job, more, least=1) or _lack_of_an_answer(job, few, least=0)
+        if self.more_lines and fault:
+            raise UserError(f"{described(grow)} makes an input {fault}")
+        if not self.more_lines and (fault or job.challenge.input_kind.repaired(more) != more):
+            raise _needs(job, "more_lines", "the lines of an input cannot simply be repeated")
         if job.answer_to(more).size > 8 * max(job.answer_to(few).size, 200):
             job.leave_out("the answer grows faster than the input. Give the tests a more_lines.")
         return grow
@@ -114,19 +143,21 @@ class ScalableChecks:
 
 def _made(job: JobUnderTest, grow: Grow, size: int) -> Case:
     def make() -> Case:
-        return grow(job.public_random(grow.__name__), size)
+        return case_from(grow, job.public_random(grow.__name__), size)
 
     return job.remembered((grow.__name__, size), make)
 
 
-def _require_an_answer(job: JobUnderTest, case: Case, method: str, least: int) -> None:
+def _lack_of_an_answer(job: JobUnderTest, case: Case, least: int) -> str:
     """A law would measure nothing on an input that the challenge makes nothing of."""
     try:
         records = len(job.answer_to(case).pairs)
-    except InvalidCase:
-        records = 0
-    if records < least:
-        raise UserError(
-            f"the model finds {records} records in the input from {method}(), so this check would "
-            f"measure nothing. Write the method {method}() in {job.challenge.tests.name}"
-        )
+    except InvalidCase as error:
+        return f"that the model refuses ({located(error)})"
+    return f"in which the model finds only {records} records" if records < least else ""
+
+
+def _needs(job: JobUnderTest, method: str, reason: str) -> UserError:
+    return UserError(
+        f"{job.challenge.tests}: Write the method {method}() for the laws of growth, since {reason}"
+    )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.catalog.course import Course
+from mrdojo.catalog.course import Course, Shares
 from mrdojo.engine.messages import Rules
 from mrdojo.engine.sandbox.confine import obstacle
 
@@ -14,6 +14,7 @@ class Settings:
     rules: Rules
     seconds: float  # of processor time for one task on a small input
     secret: str = ""  # the seed of the hidden inputs
+    shares: Shares = Shares()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,4 +43,4 @@ def settings_for(course: Course, confined: bool | None = None, secret: str = "")
         tuple(course.file.allow_imports),
         confined=obstacle() is None if confined is None else confined,
     )
-    return Settings(rules, limits.seconds, secret)
+    return Settings(rules, limits.seconds, secret, course.file.shares)

@@ -5,13 +5,13 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from mrdojo.checks.results import LEVEL_SHARES
+from mrdojo.checks.results import LEVELS
 from mrdojo.classroom.grades import Grade
 from mrdojo.escaping import printable
 
 GRADES_FILE = "grades.csv"
 _GRADE_COLUMNS = (
-    *("student", "challenge", "score", "max_score", "status", "name", *LEVEL_SHARES),
+    *("student", "challenge", "score", "max_score", "status", "name", *LEVELS),
     *("late", "late_penalty", "diagnosis", "same_as", "detail", "days_late", "file", "note"),
 )
 

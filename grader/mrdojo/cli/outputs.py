@@ -35,13 +35,13 @@ def plot(
 
     from mrdojo.escaping import printable
     from mrdojo.explore.charts import View
-    from mrdojo.explore.outputs import read_records
+    from mrdojo.explore.outputs import records_of
     from mrdojo.explore.plots import save_plot
     from mrdojo.workspace.folder import Workspace
 
     [challenge] = Workspace.around(Path.cwd()).course.find([challenge_id])
     path = Path(out or f"{challenge.id}.png")
-    save_plot(challenge, read_records(Path(output)), path, View(top, shares, text))
+    save_plot(challenge, records_of(challenge, Path(output)), path, View(top, shares, text))
     click.echo(f"Saved {printable(str(path))}")
 
 

@@ -43,14 +43,14 @@ def run(
     An INPUT is a file (.gz and .bz2 too), a folder, - for standard input, or a data set:
     inaugural, ngrams, stopwords or phrases.
     """
-    from mrdojo.catalog import datasets
+    from mrdojo.catalog.course import resolve_here
     from mrdojo.engine.runners.debugging import has_breakpoint
     from mrdojo.engine.runners.launch import Launch, run_here
     from mrdojo.report.running import progress_bar, run_summary
 
     if spark_master and engine == "local":
         raise click.UsageError("--spark-master needs --engine spark")
-    launch = Launch(Path(job) if isinstance(job, str) else job, args, datasets.resolve, output)
+    launch = Launch(Path(job) if isinstance(job, str) else job, args, resolve_here, output)
     execute = run_here
     if spark_master or engine == "spark":
         from mrdojo.engine.runners.spark.starting import run_on_spark

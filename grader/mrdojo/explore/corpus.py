@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from mrdojo.catalog import datasets
+from mrdojo.catalog.course import resolve_here
 from mrdojo.job import words
 from mrdojo.job.files import documents, file_chunks, input_files
 
@@ -16,7 +17,7 @@ class Corpus:
     def __init__(self, inputs: Sequence[str] = ()) -> None:
         default = datasets.default_text()
         self.name = ", ".join(inputs) or datasets.manifest()[default]["title"]
-        paths = [datasets.resolve(name) for name in inputs]
+        paths = [resolve_here(name) for name in inputs]
         self.files = input_files(paths or [datasets.path_of(default)])
 
     def documents(self) -> Iterator[tuple[int, str]]:

@@ -32,7 +32,7 @@ def command_line(case: Case, folder: Path) -> list[str]:
 
 def show(challenge: Challenge, folder: Path) -> Showing:
     """Run the solution, then answer the questions and draw the plot from what it wrote."""
-    model = challenge.module("model")
+    model = challenge.model
     output, plot = folder / f"{challenge.id}.txt", folder / f"{challenge.id}.png"
     folder.mkdir(parents=True, exist_ok=True)
     with (

@@ -17,7 +17,7 @@ from mrdojo.catalog.challenges import Challenge
 from mrdojo.errors import UserError
 from mrdojo.explore.answers import EXCERPT_CHARACTERS, Answer
 from mrdojo.explore.corpus import Corpus
-from mrdojo.explore.outputs import read_records
+from mrdojo.explore.outputs import read_plain_records, read_records
 from mrdojo.job import tokens, words
 
 # How many records, from the start of an output, show what kind it is and which text it came from.
@@ -73,7 +73,13 @@ def look_up(
     for term in (phrase, *terms):
         for candidate in (None, *readers):
             sought.update(_keys_for(term, candidate))
-    output = Output(read_records(path), sought, Corpus(text))
+    try:
+        output = Output(read_records(path), sought, Corpus(text))
+    except UserError:
+        plain = [each for each in challenges if each.manifest.output.format == "text"]
+        if not plain:
+            raise
+        output, readers = Output(read_plain_records(path), sought, Corpus(text)), _readers_of(plain)
     if not output.size:
         raise UserError(f"{path}: holds no records")
     reader = next((reader for reader in readers if _recognises(reader, output)), None)

@@ -96,7 +96,7 @@ class Lab:
         [self.challenge] = self._workspace.course.find([challenge_id])
         self._context = CheckContext(self._workspace.settings())
         weakref.finalize(self, self._context.close)
-        self._model = self.challenge.module("model")
+        self._model = self.challenge.model
         self.example: Case = read_example(self.challenge.readme).case
         self.real_data: Case = self._model.real_data()
 

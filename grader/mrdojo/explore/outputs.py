@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.catalog.outputs import OutputRules
 from mrdojo.errors import UserError
 from mrdojo.job.files import input_files, read_lines
 
@@ -18,6 +20,17 @@ _decode_quickly = msgspec.json.Decoder().decode
 def read_records(path: Path) -> Iterator[tuple[Any, Any]]:
     """The (key, value) records of an output file, or of a folder of part files."""
     return ((key, value) for _, _, key, value in located_records(path))
+
+
+def read_plain_records(path: Path) -> Iterator[tuple[str, str]]:
+    """The same for an output of plain lines, where a key is whatever comes before a tab."""
+    for file in input_files([path]):
+        yield from (OutputRules("text").read(line) for line in read_lines(file) if line.strip())
+
+
+def records_of(challenge: Challenge, path: Path) -> Iterator[tuple[Any, Any]]:
+    is_text = challenge.manifest.output.format == "text"
+    return read_plain_records(path) if is_text else read_records(path)
 
 
 def located_records(path: Path) -> Iterator[tuple[Path, int, Any, Any]]:

@@ -12,12 +12,14 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.errors import UserError
+from mrdojo.catalog.example import read_example
+from mrdojo.catalog.outputs import Output, hashable
+from mrdojo.errors import UserError, located
 from mrdojo.explore.charts import View, style
 from mrdojo.explore.outputs import quoted
 from mrdojo.saving import save
 
-Records = Mapping[str, Any] | Iterable[tuple[Any, Any]]
+Records = Mapping[Any, Any] | Iterable[tuple[Any, Any]]
 
 # Each format, with the metadata that leaves out the date: the same output gives the same file.
 FORMATS: dict[str, dict[str, Any]] = {
@@ -30,10 +32,17 @@ DEFAULT_VIEW = View()
 
 def figure_for(challenge: Challenge, records: Records, view: View = DEFAULT_VIEW) -> Figure:
     """The picture of these records, given as a mapping or as (key, value) pairs."""
-    by_key = _by_key(records)
+    if not (challenge.folder / "plot.py").is_file():
+        raise UserError(f"{challenge.id} has no picture: there is no plot.py in {challenge.folder}")
+    module, output = challenge.module("plot"), _as_the_model_gives(challenge, records)
     with house_style():
         figure = Figure()
-        challenge.module("plot").draw(figure, by_key, view)
+        try:
+            module.draw(figure, output, view)
+        except UserError:
+            raise
+        except Exception as error:  # An author's code may trip on a wrong job's output.
+            raise UserError(f"this output cannot be drawn: {located(error)}") from None
     return figure
 
 
@@ -59,14 +68,26 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def _by_key(records: Records) -> dict[str, Any]:
-    by_key: dict[str, Any] = {}
-    for key, value in records.items() if isinstance(records, Mapping) else records:
-        if not isinstance(key, str):
-            raise UserError(f"the key {quoted(json.dumps(key))} should be a string")
-        if key in by_key:
-            raise UserError(f"the key {quoted(key)} has more than one record")
-        by_key[key] = value
-    if not by_key:
+def _as_the_model_gives(challenge: Challenge, records: Records) -> Output:
+    """A dict or a list, with the same kind of keys as in the worked example."""
+    pairs = list(records.items() if isinstance(records, Mapping) else records)
+    if not pairs:
         raise UserError("the output holds no records, so there is nothing to draw")
-    return by_key
+    rules = challenge.manifest.output
+    example = challenge.model.solve(read_example(challenge.readme).case)
+    if rules.format == "json" and isinstance(example, Mapping):
+        kinds, seen = {_kind_of(key) for key in example}, set()
+        for key, _ in pairs:
+            shown = quoted(key if isinstance(key, str) else json.dumps(key))
+            if kinds and _kind_of(key) not in kinds:
+                raise UserError(f"the key {shown} should be {' or '.join(sorted(kinds))}")
+            if hashable(key) in seen:
+                raise UserError(f"the key {shown} has more than one record")
+            seen.add(hashable(key))
+    return rules.shaped(pairs, like=example)
+
+
+def _kind_of(key: Any) -> str:
+    if isinstance(key, list | tuple):
+        return "a list"
+    return "a string" if isinstance(key, str) else "a number"

@@ -5,21 +5,22 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from textwrap import fill, indent
 
+import msgspec
 from click import style
 
-from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, CheckResult
+from mrdojo.checks.results import LEVELS, ChallengeResult, CheckResult
 from mrdojo.escaping import printable
 from mrdojo.report.marks import mark
 
 
 def as_json(results: Iterable[ChallengeResult]) -> str:
-    return json.dumps([asdict(result) for result in results], indent=2)
+    return json.dumps([asdict(result) for result in results], indent=2, default=msgspec.to_builtins)
 
 
 def headline(result: ChallengeResult) -> str:
     if result.status in ("grader-error", "missing"):
         return f"{style(result.challenge, bold=True)}  not checked"
-    levels = "  ".join(f"{mark(result.status_of(level))} {level}" for level in LEVEL_SHARES)
+    levels = "  ".join(f"{mark(result.status_of(level))} {level}" for level in LEVELS)
     score = f"{result.score:g}/{result.max_score:g}"
     return f"{style(f'{result.challenge:<17}', bold=True)} {score:>7}   {levels}"
 

@@ -10,7 +10,9 @@ from mrdojo.catalog import CONTENT, datasets
 from mrdojo.catalog.challenges import BUILT_IN, Challenge
 from mrdojo.catalog.course import FILE_NAME, Course, course_here
 from mrdojo.catalog.example import read_example
+from mrdojo.catalog.reading import read_toml
 from mrdojo.engine.jobs.sources import job_files
+from mrdojo.errors import UserError
 from mrdojo.workspace.folder import Workspace
 from mrdojo.workspace.needs import files_in, needed_files
 from mrdojo.workspace.record import read_record
@@ -18,6 +20,7 @@ from mrdojo.workspace.starters import inspect_starters
 from mrdojo.workspace.updating import Changes, Handout, update
 
 _LINK_TO_A_TASK = re.compile(r"\[([\w-]+)\]\(\.\./challenges/(\w+)/README\.md\)")
+_SHARE = re.compile(r"^\| `(correct|robust|scalable)` \| \d+%", re.MULTILINE)
 _README = """\
 # Your mrdojo workspace
 
@@ -34,7 +37,8 @@ folder in `challenges/` has a task and a job to finish. Run these anywhere insid
 | `mrdojo submit` | Makes the zip to hand in. |
 
 `data/` has the data sets as files, for running a job without mrdojo. In a challenge's folder:
-`python JOB.py ../../data/inaugural.txt`.
+`python JOB.py ../../data/inaugural.txt`. If your course has data sets of its own, they are in
+`datasets/`.
 
 After you upgrade the kit, run `mrdojo init .` in this folder. It updates the tasks and tests, and
 keeps your work.
@@ -53,12 +57,18 @@ def make_workspace(root: Path, course_file: Path | None = None, add_all: bool = 
     outside = [c for c in chosen if not c.folder.is_relative_to(root / "challenges")]
     notes = inspect_starters(course, outside)
 
-    handout = Handout(_common_files() | _guides_for(chosen))
+    handout = Handout(_common_files(course) | _guides_for(chosen))
     handout.spared = {f"challenges/{c.name}" for c in chosen if c not in outside} | {FILE_NAME}
     has_settings = course.path or (root / FILE_NAME).exists()
     if has_settings and course.path != root / FILE_NAME:
         handout.files[FILE_NAME] = course_file_for(course, chosen)
         handout.deciding.add(FILE_NAME)
+    own_data = dataset_files(course, chosen)
+    if any(path.is_relative_to(root) for path in course.own_datasets(chosen).values()):
+        handout.spared.update(own_data)  # The workspace's own copies are the only ones at hand.
+    else:
+        handout.files |= own_data
+        handout.deciding.update(own_data)
     for challenge in outside:
         notes += _add_challenge(handout, challenge)
     changes = update(root, handout)
@@ -83,12 +93,19 @@ def _challenges_for(root: Path, course: Course, add_all: bool) -> list[Challenge
     ]
 
 
-def _common_files() -> dict[str, bytes]:
+def common_rules(course: Course) -> str:
+    """The page that holds for every challenge, with the course's own shares."""
+    rules = (BUILT_IN / "README.md").read_text(encoding="utf-8")
+    shares = course.file.shares
+    return _SHARE.sub(lambda row: f"| `{row[1]}` | {shares.percent_for(row[1]):g}%", rules)
+
+
+def _common_files(course: Course) -> dict[str, bytes]:
     files = {
         "README.md": _README.encode(),
-        "challenges/README.md": (BUILT_IN / "README.md").read_bytes(),
+        "challenges/README.md": common_rules(course).encode(),
     }
-    for path in map(datasets.path_of, datasets.manifest()):
+    for path in datasets.shipped().values():
         files[f"data/{path.name}"] = path.read_bytes()
     return files
 
@@ -137,6 +154,19 @@ def course_file_for(course: Course, chosen: list[Challenge]) -> bytes:
     return msgspec.toml.encode(file)
 
 
+def dataset_files(course: Course, chosen: list[Challenge]) -> dict[str, bytes]:
+    """The course's own data sets, as a folder to put beside copies of these challenges."""
+    files: dict[str, bytes] = {}
+    entries = {}
+    for name, path in course.own_datasets(chosen).items():
+        entries[name] = read_toml(path.with_name(datasets.MANIFEST), dict[str, object])[name]
+        if files.setdefault(path.name, path.read_bytes()) != path.read_bytes():
+            raise UserError(f"{path}: another data set has a file of this name; rename one")
+    if entries:
+        files[datasets.MANIFEST] = msgspec.toml.encode(entries)
+    return {f"{datasets.FOLDER.name}/{name}": content for name, content in files.items()}
+
+
 def files_of(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
     """The files of a challenge that a student gets."""
     names = [challenge.readme.name, challenge.starter.name, challenge.tests.name]
@@ -148,7 +178,7 @@ def files_of(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
 
 
 def inputs_named_in_task(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
-    task, real = challenge.task, challenge.module("model").real_data()
+    task, real = challenge.task, challenge.model.real_data()
     named = {name: text for name, text in real.files.items() if f"`{name}`" in task}
     for name, text in (read_example(challenge.readme).files | named).items():
         yield name, text.encode()

@@ -10,7 +10,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote
 
-from mrdojo.catalog.challenges import MANIFEST, Challenge, read_text
+from mrdojo.catalog.challenges import MANIFEST, Challenge
+from mrdojo.catalog.reading import read_text
 from mrdojo.engine.jobs.sources import parsed, runnable
 
 _TESTS = re.compile(r"(test_\w+|\w+_test|conftest)\.py")

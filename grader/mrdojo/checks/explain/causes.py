@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from mrdojo.catalog.challenges import Challenge, Diagnosis, read_toml
+from mrdojo.catalog.challenges import Challenge, Diagnosis
+from mrdojo.catalog.reading import read_toml
 from mrdojo.checks.explain.diagnosing import from_crash
 from mrdojo.engine.results import Run
 

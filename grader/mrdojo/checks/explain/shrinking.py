@@ -70,6 +70,8 @@ class Shrinker:
     def _try(self, case: Case, schedule: Schedule | None = None) -> bool:
         """Adopt a candidate if it fails."""
         schedule = schedule or self.schedule
+        if case != self.case:
+            case = self.kind.repaired(case)
         if self.runs_left <= 0 or (case.identity, schedule) in self.tried:
             return False
         if case.size > self.bytes_left:
@@ -124,7 +126,7 @@ class Shrinker:
         lines = self._text(part, name).split("\n")
         number = self.kind.lines_at_top
         while number < len(lines) and self.runs_left > 0:
-            for line in self.kind.simpler_lines(lines[number]):
+            for line in self.kind.simpler_lines(lines[number]) if lines[number] else ():
                 changed = [*lines[:number], line, *lines[number + 1 :]]
                 if self._try(self._with_text(part, name, "\n".join(changed))):
                     lines = changed

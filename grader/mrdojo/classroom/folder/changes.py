@@ -87,7 +87,7 @@ def _reasons(old: PastMark, new: PastMark, grade: Grade) -> list[str]:
     elif old.earned is None:
         reasons.append("nothing holds it any longer")
     elif old.earned != new.earned and old.max_score == new.max_score:
-        reasons.append("the tests, their data, the limits or the kit changed")
+        reasons.append("the tests, their data, the shares, the limits or the kit changed")
     if round(old.late_percent) != round(new.late_percent):
         reasons.append(f"the late penalty went from {old.late_percent:g}% to {new.late_percent:g}%")
     return reasons or ["the late rule changed, or the old score was typed in"]

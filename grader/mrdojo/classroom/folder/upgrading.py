@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from mrdojo.catalog.course import Course
-from mrdojo.checks.results import LEVEL_SHARES
+from mrdojo.checks.results import LEVELS
 from mrdojo.checks.runner.reads import digest_of
 from mrdojo.classroom.folder.record import PastMark, PastStudent, Record, read_record
 from mrdojo.classroom.sheets.table import heading, number, read_table
@@ -103,5 +103,5 @@ def _number(row: dict[str, str], column: str) -> float | None:
 
 
 def _earned(row: dict[str, str]) -> float | None:
-    levels = [points for level in LEVEL_SHARES if (points := _number(row, level)) is not None]
+    levels = [points for level in LEVELS if (points := _number(row, level)) is not None]
     return round(sum(levels), 2) if levels else None

@@ -23,7 +23,7 @@ from mrdojo.classroom.gradescope.package import (
 from mrdojo.engine.jobs.sources import job_files
 from mrdojo.errors import UserError
 from mrdojo.saving import replacing
-from mrdojo.workspace.handouts import course_file_for
+from mrdojo.workspace.handouts import course_file_for, dataset_files
 
 _SCRIPTS = Path(__file__).with_name("scripts")
 _EXECUTABLE_FILE = 0o100755
@@ -67,7 +67,7 @@ def _kit() -> dict[str, bytes]:
 
 
 def _course(course: Course, challenges: list[Challenge]) -> dict[str, bytes]:
-    files = {FILE_NAME: course_file_for(course, challenges)}
+    files = {FILE_NAME: course_file_for(course, challenges)} | dataset_files(course, challenges)
     for challenge in challenges:
         if not challenge.solution.is_file():
             raise UserError(f"{challenge.solution}: missing, and the package tests itself with it")

@@ -7,6 +7,4 @@ from mrdojo.errors import UserError, how_to_install
 if not find_spec("nbgrader"):
     raise UserError(f"this needs nbgrader. {how_to_install('notebooks')}")
 
-# What a released assignment needs beside its notebook. Hidden, so it is not taken for a job.
-KIT_FOLDER = ".mrdojo-kit"
 RESULTS_FOLDER = "results"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from click import unstyle
 
-from mrdojo.checks.results import LEVEL_SHARES, ChallengeResult, Level
+from mrdojo.catalog.course import KIT_FOLDER
+from mrdojo.checks.results import ChallengeResult, Level
 from mrdojo.checks.runner.pool import check_all
-from mrdojo.classroom.nbgrader import KIT_FOLDER
 from mrdojo.classroom.store import folder_digest
 from mrdojo.engine.jobs.sources import job_files
 from mrdojo.errors import UserError
@@ -24,9 +24,11 @@ def level_report(result: ChallengeResult, level: Level) -> str:
     )
 
 
-def cell_points(points: float, level: Level, max_score: float, worth: float) -> float:
+def cell_points(result: ChallengeResult, level: Level, worth: float) -> float:
     """A level's points on its cell's own scale, which the instructor may have changed."""
-    return min(worth, round(worth * points / round(max_score * LEVEL_SHARES[level], 4), 4))
+    if not result.worth(level):
+        return worth if result.status_of(level) == "passed" else 0
+    return min(worth, round(worth * result.levels[level] / result.worth(level), 4))
 
 
 def points(challenge: str, level: Level) -> float:

@@ -7,13 +7,18 @@ from typing import Any
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from mrdojo.catalog.challenges import BUILT_IN, Challenge
-from mrdojo.catalog.course import FILE_NAME, Course
-from mrdojo.checks.results import LEVEL_SHARES
-from mrdojo.classroom.nbgrader import KIT_FOLDER
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.catalog.course import FILE_NAME, KIT_FOLDER, Course
+from mrdojo.checks.results import LEVELS
 from mrdojo.errors import UserError
 from mrdojo.saving import create_missing
-from mrdojo.workspace.handouts import course_file_for, files_of, inputs_named_in_task
+from mrdojo.workspace.handouts import (
+    common_rules,
+    course_file_for,
+    dataset_files,
+    files_of,
+    inputs_named_in_task,
+)
 from mrdojo.workspace.starters import inspect_starters
 
 _MAIN_GUARD = re.compile(r"\n+if __name__ == .__main__.:\s+(\w+)\.run\(\)\s*\Z")
@@ -53,14 +58,17 @@ def export_course(folder: Path, course: Course, challenges: list[Challenge]) -> 
         raise UserError(f"{config}: belongs to another course; export into a new folder")
     inspect_starters(course, challenges)
     files = {config.name: _CONFIG.encode(), FILE_NAME: course_file_for(course, challenges)}
+    files |= dataset_files(course, challenges)
     for challenge in challenges:
         if not challenge.solution.is_file():
             raise UserError(f"{challenge.solution}: missing, and the source notebook needs it")
         source = f"source/{challenge.id}"
-        notebook = _notebook(challenge, course.points_for(challenge))
+        notebook = _notebook(challenge, course)
         files[f"{source}/{challenge.name}.ipynb"] = nbformat.writes(notebook).encode()
         files |= {f"{source}/{name}": data for name, data in inputs_named_in_task(challenge)}
         files[f"{source}/{KIT_FOLDER}/{FILE_NAME}"] = course_file_for(course, [challenge])
+        for name, data in dataset_files(course, [challenge]).items():
+            files[f"{source}/{KIT_FOLDER}/{name}"] = data
         if not challenge.is_built_in:
             files[f"solutions/{challenge.solution.name}"] = challenge.solution.read_bytes()
             for name, data in files_of(challenge):
@@ -70,12 +78,12 @@ def export_course(folder: Path, course: Course, challenges: list[Challenge]) -> 
     return written, len(files) - written
 
 
-def _notebook(challenge: Challenge, points: float) -> Any:
+def _notebook(challenge: Challenge, course: Course) -> Any:
     task = challenge.task
     task = task.replace(
         "[common rules](../README.md)", "common rules, at the end of this notebook,"
     )
-    rules = (BUILT_IN / "README.md").read_text(encoding="utf-8")
+    rules = common_rules(course)
     # A notebook is handed out alone, so a link to one of the kit's pages would lead nowhere.
     rules = re.sub(r"\[([^]]+)\]\(\.\./(docs/[^)]+)\)", r"\1 (mrdojo's `\2`)", rules)
     how_to = _HOW_TO.format(file=challenge.starter.name)
@@ -85,12 +93,13 @@ def _notebook(challenge: Challenge, points: float) -> Any:
         _cell(new_markdown_cell(how_to), "how-to"),
         _cell(new_code_cell(job), "job", solution=True, locked=False),
     ]
-    for level, share in LEVEL_SHARES.items():
+    for level in LEVELS:
+        worth = course.file.shares.worth(level, course.points_for(challenge))
         test = (
             "from mrdojo.classroom.nbgrader.cells import points\n\n"
             f'points("{challenge.id}", "{level}")'
         )
-        cells.append(_cell(new_code_cell(test), level, grade=True, points=round(points * share, 4)))
+        cells.append(_cell(new_code_cell(test), level, grade=True, points=round(worth, 4)))
     cells.append(_cell(new_markdown_cell(rules), "rules"))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return new_notebook(cells=cells, metadata={"kernelspec": kernel})

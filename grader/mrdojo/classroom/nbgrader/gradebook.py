@@ -13,7 +13,7 @@ from sqlalchemy.exc import SAWarning, SQLAlchemyError
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
-from mrdojo.checks.results import LEVEL_SHARES
+from mrdojo.checks.results import LEVELS
 from mrdojo.classroom.grades import ClassResults, Grade
 from mrdojo.classroom.intake.limits import NOTEBOOK_BYTES
 from mrdojo.classroom.nbgrader.graded import graded_notebook, points_in_cell
@@ -40,7 +40,7 @@ def require_assignments(path: Path, challenges: list[Challenge]) -> None:
     with opened(f"sqlite:///{path.absolute()}") as book:
         for challenge in challenges:
             try:
-                for level in LEVEL_SHARES:
+                for level in LEVELS:
                     book.find_grade_cell(level, challenge.name, challenge.id)
             except MissingEntry:
                 raise UserError(
@@ -59,7 +59,14 @@ def write(path: Path, results: ClassResults, course: Course) -> list[str]:
         for grade in results.all_grades:
             if grade.held:
                 _flag(book, grade, names[grade.challenge])
+        unlike = [each.id for each in results.challenges if not _has_shares_of(course, book, each)]
     notes = [f"Entered {len(marked)} marks in {path}. Manual grades were kept."]
+    if unlike:
+        notes.append(
+            f"The test cells of {', '.join(unlike)} share the points otherwise than the course "
+            "file does, so nbgrader's marks differ from grades.csv. Change the cells' points in "
+            "the source notebook, run `nbgrader generate_assignment --force`, and grade again."
+        )
     for grade in marked:
         if fault := _write_notebook(path.parent, grade, f"{names[grade.challenge]}.ipynb"):
             notes.append(f"nbgrader has no feedback for {grade.student.id}: {fault}.")
@@ -71,6 +78,13 @@ def write(path: Path, results: ClassResults, course: Course) -> list[str]:
     return notes
 
 
+def _has_shares_of(course: Course, book: Any, challenge: Challenge) -> bool:
+    cells = [book.find_grade_cell(level, challenge.name, challenge.id) for level in LEVELS]
+    total = sum(cell.max_score for cell in cells)
+    wanted = {level: course.file.shares.worth(level, total) for level in LEVELS}
+    return all(abs(cell.max_score - wanted[cell.name]) < 0.005 for cell in cells)
+
+
 def late_percent(grade: Grade, course: Course) -> float | None:
     """None leaves the penalty to nbgrader, as in a course that has no late rule."""
     if grade.override is not None:
@@ -80,7 +94,7 @@ def late_percent(grade: Grade, course: Course) -> float | None:
 
 def enter_penalty(submitted_notebook: Any, percent: float | None) -> None:
     if percent is not None:
-        cells = [cell for cell in submitted_notebook.grades if cell.name in LEVEL_SHARES]
+        cells = [cell for cell in submitted_notebook.grades if cell.name in LEVELS]
         earned = sum(cell.auto_score or 0 for cell in cells)
         kept = round(earned * (1 - percent / 100), 2) if percent else earned
         submitted_notebook.late_submission_penalty = round(earned - kept, 4)
@@ -91,7 +105,7 @@ def _enter(book: Any, grade: Grade, notebook: str, percent: float | None) -> Non
     when = {"timestamp": handed_in.astimezone(UTC).replace(tzinfo=None)} if handed_in else {}
     book.update_or_create_student(student)
     book.update_or_create_submission(grade.challenge, student, **when)
-    for level in LEVEL_SHARES:
+    for level in LEVELS:
         entry = book.find_grade(level, notebook, grade.challenge, student)
         entry.auto_score = points_in_cell(grade, level, entry.max_score)
         entry.needs_manual_grade = False
@@ -102,7 +116,7 @@ def _enter(book: Any, grade: Grade, notebook: str, percent: float | None) -> Non
 def _flag(book: Any, grade: Grade, notebook: str) -> None:
     """A mark from an earlier run must not pass for a final one."""
     with suppress(MissingEntry):
-        for level in LEVEL_SHARES:
+        for level in LEVELS:
             entry = book.find_grade(level, notebook, grade.challenge, grade.student.id)
             entry.needs_manual_grade = entry.manual_score is None
         book.db.commit()

@@ -10,7 +10,7 @@ from typing import Any
 import nbformat
 from nbformat.v4 import new_output
 
-from mrdojo.checks.results import LEVEL_SHARES, Level
+from mrdojo.checks.results import LEVELS, Level
 from mrdojo.classroom.grades import Grade
 from mrdojo.classroom.nbgrader.cells import cell_points, level_report
 from mrdojo.errors import UserError
@@ -21,7 +21,7 @@ def points_in_cell(grade: Grade, level: Level, worth: float) -> float:
     """An override is shared among the levels as the challenge's points are."""
     if grade.override is not None:
         return round(worth * grade.override / grade.max_score, 4)
-    return cell_points(grade.levels.get(level, 0), level, grade.max_score, worth)
+    return cell_points(grade.result, level, worth) if grade.result and grade.levels else 0
 
 
 def graded_notebook(released: Path, submitted: Any, grade: Grade) -> Any:
@@ -35,9 +35,9 @@ def graded_notebook(released: Path, submitted: Any, grade: Grade) -> Any:
             cell.source = printable("\n".join(lines))
         elif rules.get("solution"):  # A question that the instructor added, to mark by hand.
             cell.source = answers.get(name, cell.source)
-        elif rules.get("grade") and name not in LEVEL_SHARES:
+        elif rules.get("grade") and name not in LEVELS:
             raise UserError(f"the test cell {name} cannot run here; add it to the challenge")
-    for level in LEVEL_SHARES:
+    for level in LEVELS:
         [cell] = (cell for cell in notebook.cells if _name_of(cell) == level)
         points = points_in_cell(grade, level, cell.metadata.nbgrader.points)
         cell.outputs = [

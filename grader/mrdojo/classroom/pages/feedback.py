@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks.results import LEVEL_SHARES, CheckResult, Level
+from mrdojo.checks.results import ChallengeResult, CheckResult, Level
 from mrdojo.classroom.code import Listing, code_in, listings
 from mrdojo.classroom.grades import ClassResults, Grade, StudentMarks
 from mrdojo.classroom.pages.failures import Failure, distinct_failures, failure_of
@@ -93,14 +93,13 @@ def _section(challenge: Challenge, grade: Grade) -> Section:
         challenge=challenge,
         grade=grade,
         lateness=lateness_in_words(grade.lateness),
-        levels=[_level(level, grade, result.checks) for level in result.levels] if result else [],
+        levels=[_level(level, grade, result) for level in result.levels] if result else [],
         failures=[failure_of(check, challenge, code) for check in failed],
         notes=result.notes if result else [],
         code=listings(code, {(check.file, check.line) for check in failed if check.line}),
     )
 
 
-def _level(level: Level, grade: Grade, checks: list[CheckResult]) -> LevelMark:
-    maximum = round(grade.max_score * LEVEL_SHARES[level], 4)
-    own_checks = [check for check in checks if check.level == level]
-    return LevelMark(level, grade.levels.get(level, 0), maximum, own_checks)
+def _level(level: Level, grade: Grade, result: ChallengeResult) -> LevelMark:
+    own_checks = [check for check in result.checks if check.level == level]
+    return LevelMark(level, grade.levels.get(level, 0), result.worth(level), own_checks)

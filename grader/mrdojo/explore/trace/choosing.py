@@ -5,9 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mrdojo.catalog import datasets
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge
+from mrdojo.catalog.course import resolve_here
 from mrdojo.catalog.example import read_example
 from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import CheckResult
@@ -71,7 +71,7 @@ class Request:
         raise UserError(f"{script}: no such job file" + advice * (not self.job))
 
     def _case(self, challenge: Challenge) -> Case:
-        return _real_data(challenge) if self.full else read_example(challenge.readme).case
+        return challenge.model.real_data() if self.full else read_example(challenge.readme).case
 
     def _failed_check(
         self, workspace: Workspace, challenge: Challenge, script: Path
@@ -81,7 +81,7 @@ class Request:
         [result] = check_all([workspace.request(challenge, script)], workspace.settings())
         if result.status == "grader-error":
             raise UserError("\n".join(result.notes))
-        if result.full_marks:
+        if result.full_marks and not result.root_failures:
             raise UserError(f"{script.name} passes every check, so there is no failure to trace")
         traceable = [check for check in result.checks if check.counterexample]
         if not traceable:
@@ -105,7 +105,7 @@ class Request:
 
         with tempfile.TemporaryDirectory() as name:
             # Only the job knows which of its arguments are inputs.
-            args = arguments(replace(_real_data(challenge), files={}), Path(name, "real"))
+            args = arguments(replace(challenge.model.real_data(), files={}), Path(name, "real"))
             with WorkerPool() as workers:
                 plan = self._launch(script, args).plan(workers).start_up.plan
             if plan and not plan.inputs:
@@ -113,12 +113,7 @@ class Request:
             return self._on_files(script, args)
 
     def _launch(self, script: Path | Scripts, args: list[str]) -> Launch:
-        return Launch(script, args, datasets.resolve, self.page, self.progress)
+        return Launch(script, args, resolve_here, self.page, self.progress)
 
     def _on_files(self, script: Path | Scripts, args: list[str]) -> Trace:
         return recording.trace_files(self._launch(script, args), self.choices, self.full)
-
-
-def _real_data(challenge: Challenge) -> Case:
-    case: Case = challenge.module("model").real_data()
-    return case
