@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import runpy
+import zipfile
 from collections import Counter, defaultdict
 from types import SimpleNamespace
 
@@ -44,7 +45,7 @@ def build():
     return SimpleNamespace(**runpy.run_path(str(datasets.FOLDER / "build.py")))
 
 
-@pytest.mark.parametrize("name", ["inaugural", "speeches", "ngrams", "stopwords", "phrases"])
+@pytest.mark.parametrize("name", datasets.manifest())
 def test_each_file_has_its_checksum_source_and_licence(name):
     entry = datasets.manifest()[name]
     assert hashlib.sha256(datasets.path_of(name).read_bytes()).hexdigest() == entry["sha256"]
@@ -156,6 +157,19 @@ def test_the_build_counts_matches_and_volumes_by_spelling_and_year(build):
     texts = [(1901, "Stop. stop. stop. once"), (1901, "stop. pots"), (1902, "pots")]
     table = build.ngram_table([build.Speech(year, "", text) for year, text in texts])
     assert table == b"Stop\t1901\t1\t1\npots\t1901\t1\t1\npots\t1902\t1\t1\nstop\t1901\t3\t2\n"
+
+
+def test_the_build_takes_every_twentieth_flight_in_order_of_date(build, tmp_path):
+    (tmp_path / "airlines.csv").write_text('carrier,name\nMQ,"Envoy, Inc."\n')
+    rows = ["year,month,day,dep_delay,arr_delay,carrier,origin,dest"]
+    rows += ["2013,10,1,5,NA,MQ,JFK,BNA"] * 20 + ["2013,2,3,5,-4,MQ,LGA,ORD"] * 20
+    with zipfile.ZipFile(tmp_path / "flights.csv.zip", "w") as archive:
+        archive.writestr("flights.csv", "\n".join(rows))
+    assert build.flight_table(tmp_path).decode().splitlines() == [
+        "date,airline,origin,destination,delay",
+        '2013-02-03,"Envoy, Inc.",LGA,ORD,-4',
+        '2013-10-01,"Envoy, Inc.",JFK,BNA,NA',
+    ]
 
 
 def test_the_build_packs_without_a_date_or_a_platform(build):

@@ -59,6 +59,7 @@ def test_the_known_answers():
         "1: 4, 2: 1",
     ]
     assert answers("anagram-groups")[0] == "often said"
+    assert answers("flight-delays")[0] == "AirTran Airways Corporation (21.7 minutes)"
 
 
 @pytest.fixture(scope="module")
@@ -88,9 +89,10 @@ def test_solutions_match_their_models(context, challenge, rng, extra, schedule):
     model = challenge.module("model")
     case: Case = model.generate(rng, rng.randint(1, 12))
     case = case.with_options(**rng.choice(getattr(model, "VARIANTS", [{}])))
-    # Valid both as text and as an ngram row.
-    rows = text_of(f"{phrase}\t{len(phrase) % 3}" for phrase in extra)
-    case.files = {name: text + rows for name, text in case.files.items()}
+    if not challenge.input_kind.has_header:
+        # Valid as text, as an ngram row and as an edge.
+        rows = text_of(f"{phrase}\t{len(phrase) % 3}" for phrase in extra)
+        case.files = {name: text + rows for name, text in case.files.items()}
     case.side_files = {name: text + text_of(extra[:2]) for name, text in case.side_files.items()}
     assert context.judge(challenge, challenge.solution).run(case, schedule).passed
 

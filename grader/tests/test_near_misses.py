@@ -41,7 +41,7 @@ CHANGES = {
     f"{challenge.id} with {name}": (challenge.id, IMPORT, RETOKENISED.format(code), "correct")
     for challenge in CHALLENGES
     for name, code in TOKENISERS.items()
-    if challenge.id != "anagram-groups"
+    if challenge.input_kind.is_prose
 } | {
     "casefolded phrases": ("anagram-groups", "ngram.lower()", "ngram.casefold()", "correct"),
     "NFKC phrases": ("anagram-groups", '"NFC"', '"NFKC"', "correct"),

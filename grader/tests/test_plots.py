@@ -19,6 +19,7 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWar
 # The smallest value that each challenge's output can have.
 VALUES = {
     "anagram-groups": [["ab", 0], ["ba", 0]],
+    "flight-delays": [1, 0.0],
     "inverted-index": [1, [[0, 1]]],
     "ngram-counts": 1,
     "phrase-search": [[0, 1]],

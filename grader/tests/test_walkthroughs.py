@@ -13,6 +13,11 @@ CLAIMS = {
         naive.shuffled_bytes > lab.real_data.inputs().size > 3 * combined.shuffled_bytes
         combined.most_values == 4
     """,
+    "flight-delays": """
+        naive.right and parts.right
+        [row["right"] for row in by_splits.values()] == [True, False, False]
+        len(parts.records) == 15 and parts.shuffled_records <= 60 < naive.shuffled_records / 100
+    """,
     "tf-histograms": """
         naive.right and filtered.right and tempting.right
         naive.shuffled_bytes > 100 * filtered.shuffled_bytes
