@@ -9,6 +9,7 @@ from mrdojo.engine.runners.launch import cores
 BENCHMARKS = {
     "run": "running:measure",
     "growth": "running:measure_growth",
+    "small-files": "small_files:measure",
     "streaming": "streaming:measure",
     "check": "checking:measure",
     "start-up": "checking:measure_start_up",

@@ -182,6 +182,7 @@ class Request:
     program: Program
     task: Task | None = None
     print_limit: int | None = None
+    forgets_imports: bool = False  # so that no library carries anything to the worker's next task
 
 
 @dataclass

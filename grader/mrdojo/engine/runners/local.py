@@ -25,6 +25,7 @@ from mrdojo.engine.runners import sizing
 from mrdojo.engine.runners.turns import steps_to_run
 from mrdojo.engine.sandbox.limits import Allowance
 from mrdojo.engine.sandbox.pool import WorkerPool
+from mrdojo.engine.sandbox.processes import can_fork
 from mrdojo.engine.schedule import Schedule
 
 Progress = Callable[[str, float], None]
@@ -114,11 +115,14 @@ class Runner:
         phase = f"{step_run.title}: {kind}"
         outcomes: list[Outcome] = []
         shares_done = [0.0] * len(tasks)
+        tasks_done = 0.0
 
         def run(task: Task) -> Outcome:
             def report(share: float) -> None:
+                nonlocal tasks_done
+                tasks_done += share - shares_done[task.number]
                 shares_done[task.number] = share
-                self.progress(phase, sum(shares_done) / len(tasks))
+                self.progress(phase, tasks_done / len(tasks))
 
             if task.round > sizing.THOROUGH_ROUNDS and not (task.split or task.blocks):
                 return Outcome()  # Whatever this reducer wrote would be dropped.
@@ -145,10 +149,11 @@ class Runner:
     def run_task(self, task: Task, progress: Callable[[float], None] = lambda _: None) -> Outcome:
         # Reducers start on the other seed, so that even one mapper and one reducer differ.
         turn = task.number + task.step_number + task.round + (task.split is None)
+        takes_turns = self.sized_by_input and sizing.is_one_of_many(task) and can_fork()
         outcome = self.workers.call(
-            Request(self.program, task, self.print_limit),
+            Request(self.program, task, self.print_limit, forgets_imports=takes_turns),
             hash_choice=turn if self.schedule.mixed_hashes else 0,
-            isolated=task.schedule.isolated,
+            isolated=task.schedule.isolated and not takes_turns,
             allowance=self.allowance,
             progress=progress,
         )

@@ -41,3 +41,14 @@ def restrict_imports(standard_paths: list[str], allowed: Sequence[str]) -> list[
         for place in map(Path, spec.submodule_search_locations or [spec.origin or ""]):
             places += [place, place.with_name(f"{spec.name}.libs")]
     return places
+
+
+def forget_imports(kept: set[str]) -> bool:
+    """Drop every other module. Returns whether all of them can be imported afresh.
+
+    That is sure only of the standard library. Others, such as numpy, load once in a process.
+    """
+    dropped = sys.modules.keys() - kept
+    for name in dropped:
+        del sys.modules[name]
+    return all(name.partition(".")[0] in sys.stdlib_module_names for name in dropped)

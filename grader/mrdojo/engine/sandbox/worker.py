@@ -25,7 +25,7 @@ from mrdojo.engine.jobs.mrjob_setup import adjust_mrjob
 from mrdojo.engine.messages import Failure, Outcome, Rules
 from mrdojo.engine.sandbox import pipes
 from mrdojo.engine.sandbox.confine import Confinement
-from mrdojo.engine.sandbox.imports import restrict_imports
+from mrdojo.engine.sandbox.imports import forget_imports, restrict_imports
 from mrdojo.engine.sandbox.pipes import LOAD_DECODER
 from mrdojo.engine.sandbox.scratch import remove_tree
 from mrdojo.engine.task.environment import Folders
@@ -102,6 +102,7 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
     outgoing: BufferedIOBase = open(replies, "wb")  # noqa: SIM115
 
     folders = Folders(scratch, keep=True)
+    first_modules = set(sys.modules)
 
     def give_up(outcome: Outcome) -> NoReturn:
         pipes.send(outgoing, outcome)
@@ -127,6 +128,8 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
                     raise
                 give_up(Outcome(failure=Failure("machine", f"a task could not be set up: {error}")))
             outcome.reusable = pristine() and folders.are_clean
+            if request.forgets_imports and not forget_imports(first_modules):
+                outcome.reusable = False
             pipes.send(outgoing, outcome)
     except MemoryError:
         os._exit(pipes.OUT_OF_MEMORY)
