@@ -10,17 +10,17 @@ from mrdojo.job import words
 
 
 def solve(case: Case) -> Records:
-    by_first_word = defaultdict(set)
-    for phrase in filter(None, map(words, case.side_lines("phrases"))):
-        by_first_word[phrase[0]].add(tuple(phrase))
+    phrases = {tuple(words(line)) for line in case.side_lines("phrases")} - {()}
+    first_words, lengths = {phrase[0] for phrase in phrases}, set(map(len, phrases))
     postings = defaultdict(list)
     for docno, line in case.documents():
         spoken = tuple(words(line))
         found = Counter(
-            " ".join(phrase)
+            " ".join(spoken[start : start + length])
             for start, word in enumerate(spoken)
-            for phrase in by_first_word.get(word, ())
-            if spoken[start : start + len(phrase)] == phrase
+            if word in first_words
+            for length in lengths
+            if start + length <= len(spoken) and spoken[start : start + length] in phrases
         )
         for text, occurrences in found.items():
             postings[text].append([docno, occurrences])

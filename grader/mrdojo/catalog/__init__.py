@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+PACKAGE = Path(__file__).resolve().parent.parent
 
 # The folder with challenges/, solutions/ and datasets/: inside a wheel, or the top of a clone.
-CONTENT = _PACKAGE / "content" if (_PACKAGE / "content").is_dir() else _PACKAGE.parent.parent
+CONTENT = PACKAGE / "content" if (PACKAGE / "content").is_dir() else PACKAGE.parent.parent

@@ -24,7 +24,7 @@ class OutputRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def records_in(self, output: Output) -> list[Record]:
         items = list(output.items() if isinstance(output, Mapping) else output)
         if self.format == "json":
-            return [(key, value) for key, value in items]
+            return items if isinstance(output, Mapping) else [(key, value) for key, value in items]
         lines = (item if isinstance(item, str) else "\t".join(map(str, item)) for item in items)
         return [self.read(line) for line in lines]
 

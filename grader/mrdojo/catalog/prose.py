@@ -1,9 +1,13 @@
 """Made-up text for input generators."""
 
+import operator
 from functools import cache
 from random import Random
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+# An invented word is a start and an end, with three syllables as often as four.
+_STARTS = [first + second for first in _SYLLABLES for second in _SYLLABLES]
+_ENDS = _STARTS + _SYLLABLES * len(_SYLLABLES)
 # A small vocabulary has real words, so that a failure is shown on lines that are easy to read.
 _REAL_WORDS = """
     ant bat bee cat cow dog elk fox hen owl pig yak bird crab deer duck fish frog goat hawk lamb
@@ -39,7 +43,8 @@ def vocabulary(rng: Random, size: int, awkward: bool = False) -> list[str]:
     """Distinct words, real if they are few. If `awkward`, up to five are more than a to z."""
     found = dict.fromkeys(rng.sample(_REAL_WORDS, size) if size <= MOST_REAL_WORDS else ())
     while len(found) < size:
-        found["".join(rng.choices(_SYLLABLES, k=rng.randint(2, 4)))] = None
+        starts, ends = (rng.choices(parts, k=size - len(found)) for parts in (_STARTS, _ENDS))
+        found |= dict.fromkeys(map(operator.add, starts, ends))
     chosen = list(found)
     if awkward:
         groups = rng.sample(_AWKWARD_WORDS, len(_AWKWARD_WORDS))
@@ -70,7 +75,11 @@ def lines(rng: Random, words: list[str], count: int) -> list[str]:
 
 def plain_lines(rng: Random, words: list[str], count: int, length: int) -> list[str]:
     """Lines of evenly chosen words and single spaces, for measuring a job."""
-    return [" ".join(rng.choices(words, k=length)) for _ in range(count)]
+    return _in_lines(rng.choices(words, k=count * length), length)
+
+
+def _in_lines(words: list[str], length: int) -> list[str]:
+    return [" ".join(words[start : start + length]) for start in range(0, len(words), length)]
 
 
 def few_words(rng: Random, count: int) -> list[str]:
@@ -90,8 +99,7 @@ def long_lines(rng: Random, word: str, count: int) -> list[str]:
 
 def new_words(rng: Random, count: int, length: int = 4) -> list[str]:
     """Lines of `length` words, with `count` words in all, no two of them alike."""
-    chosen = vocabulary(rng, count)
-    return [" ".join(chosen[start : start + length]) for start in range(0, count, length)]
+    return _in_lines(vocabulary(rng, count), length)
 
 
 @cache
@@ -107,6 +115,5 @@ def long_text() -> list[str]:
     The word "the" is in 11,000 of them, and 1,000 times in one. They hold each of `many_words`, and
     the first lines come again at the end, where docnos have seven digits.
     """
-    rare = many_words()
-    text = [f"the {' '.join(rare[start : start + 3])}" for start in range(0, len(rare), 3)]
+    text = [f"the {line}" for line in _in_lines(many_words(), 3)]
     return [*text, "the " * 1000, *[" " * 7500] * 100, *text[:200]]

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from mrdojo.catalog import CONTENT
+from mrdojo.catalog import CONTENT, PACKAGE
 from mrdojo.errors import UserError
 from mrdojo.job.files import read_lines
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 def read_text(path: Path) -> str:
     """A file that an author wrote, however it was saved, with LF for its line ends."""
     # The kit's own are UTF-8, and every command would pay to find out.
-    if any(path.is_relative_to(CONTENT / part) for part in ("challenges", "datasets")):
+    if any(map(path.is_relative_to, (PACKAGE, CONTENT / "challenges", CONTENT / "datasets"))):
         return path.read_text(encoding="utf-8-sig")
     return "".join(f"{line}\n" for line in read_lines(path))
 

@@ -81,10 +81,7 @@ class CheckedJob:
 
     def check(self, case: Case, schedule: Schedule = LAPTOP) -> Any:
         """The job's records. The test fails, on the smallest case, unless they are the model's."""
-        judged = self.judged(case, schedule)
-        if not judged.passed:
-            self.fail_on(judged)
-        return judged.comparison.actual
+        return self.verified(case, schedule).comparison.actual
 
     check_at_size = check
 
@@ -103,6 +100,13 @@ class CheckedJob:
         judged = self._runs[key]
         if judged.passed and judged.is_small and schedule == LAPTOP and self.seed == PUBLIC_SEED:
             self.small_cases[case.identity] = case
+        return judged
+
+    def verified(self, case: Case, schedule: Schedule = LAPTOP) -> JudgedRun:
+        """As `check`, but it gives the whole run, and spends no time on reading its records."""
+        judged = self.judged(case, schedule)
+        if not judged.passed:
+            self.fail_on(judged)
         return judged
 
     def fail_on(self, judged: JudgedRun) -> NoReturn:

@@ -76,9 +76,7 @@ class Checks(ScalableChecks):
     @pytest.mark.position(-1)
     def test_example(self, job: JobUnderTest) -> None:
         """the worked example"""
-        case = read_example(job.challenge.readme).case
-        job.check(case)
-        run = job.judged(case).run
+        run = job.verified(read_example(job.challenge.readme).case).run
         if printed := run.printed(600):
             job.notes.append(f"On the worked example the job printed:\n{printed}")
             if any(task.stdout for task in run.tasks):
@@ -96,9 +94,7 @@ class Checks(ScalableChecks):
         """the real data"""
         if not job.model.has_real_data:
             pytest.skip("the challenge has no real data")
-        case = job.model.real_data()
-        job.check(case)
-        steps = [step.figures() for step in job.judged(case).run.steps]
+        steps = [step.figures() for step in job.verified(job.model.real_data()).run.steps]
         records = sum(figures["shuffled records"] for figures in steps)
         size = sum(figures["shuffled bytes"] for figures in steps)
         job.notes.append(f"On the real data it shuffles {records:,} records, {size:,} bytes.")
@@ -125,11 +121,11 @@ class Checks(ScalableChecks):
         """a large input"""
         cases = job.remembered("large inputs", self.large_inputs)
         if not cases and job.challenge.input_kind.is_prose:
-            cases = [Case.of(*prose.long_text())]
+            cases = [job.remembered("long text", lambda: Case.of(*prose.long_text()))]
         if not cases:
             pytest.skip("the challenge has no large input")
         for case in cases:
-            job.check(case)
+            job.verified(case)
 
     def large_inputs(self) -> list[Case]:
         """Inputs that outgrow any cap, cache or padding. Prose with no options needs none."""

@@ -38,6 +38,7 @@ def load_decoder() -> None:
     """Do now the slow part of this process's first decoding, so that no task has to."""
     for encoding in ("utf-8-sig", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"):
         decode("un café noir\n".encode(encoding), "a sample")
+    decode("мир\nहिन्दी\nowl\n".encode(), "a sample")
 
 
 def encoding_of(data: bytes) -> str:

@@ -1,5 +1,6 @@
 """A checking process: one pytest session that runs its tests again for each job it is sent."""
 
+import gc
 import os
 import signal
 import sys
@@ -33,6 +34,7 @@ def serve(
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)
+    gc.set_threshold(200_000, 50, 100)  # Answers are millions of objects that are not garbage.
     try:
         context = CheckContext(settings, scratch)  # The workers start while pytest is imported.
     except OSError as error:

@@ -75,7 +75,9 @@ def main(standard_paths: list[str]) -> None:
         work(requests, replies, root)
     os.close(replies)
     _fork_on_request(socket.socket(fileno=requests), work)
-    remove_tree(root)
+    for name in os.listdir(root):  # The folder itself is out of a confined template's reach.
+        remove_tree(os.path.join(root, name))
+    os._exit(0)  # Nothing here needs Python's slow farewell.
 
 
 def _silence(*descriptors: int) -> None:

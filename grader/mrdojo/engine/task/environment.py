@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -53,13 +54,20 @@ class Folders:
 
 
 def _holds_only(folder: str, files: dict[str, bytes]) -> bool:
+    """Whether the folder has these files, unchanged, and nothing else."""
+    subfolders: dict[str, dict[str, bytes]] = defaultdict(dict)
     try:
-        return set(os.listdir(folder)) == files.keys() and all(
-            Piece(path=f"{folder}/{name}", length=len(content) + 1).read() == content
-            for name, content in files.items()
-        )
+        for name, content in files.items():
+            first, slash, rest = name.partition("/")
+            if slash:
+                subfolders[first][rest] = content
+            elif Piece(path=f"{folder}/{name}", length=len(content) + 1).read() != content:
+                return False
+        if set(os.listdir(folder)) != {name.partition("/")[0] for name in files}:
+            return False
     except OSError:
         return False
+    return all(_holds_only(f"{folder}/{name}", inside) for name, inside in subfolders.items())
 
 
 @contextmanager
@@ -79,7 +87,7 @@ def task_environment(program: Program, folders: Folders) -> Iterator[None]:
             tempfile.tempdir = outer_temp
             for name in os.environ.keys() - environ.keys():
                 del os.environ[name]
-            os.environ.update(environ)
+            os.environ.update(environ.items() - os.environ.items())
 
 
 def _fill(program: Program) -> None:
