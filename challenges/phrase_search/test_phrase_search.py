@@ -72,7 +72,7 @@ class TestPhraseSearch(Checks):
         return Case.of(*lines, *phrases[:30], phrases=phrases[:entries])
 
     def evenly_spread(self, rng):
-        lines = prose.new_words(rng, 6000)
+        lines = prose.new_words(rng, 4000, length=2)
         return Case.of(*lines, phrases=" ".join(lines).split())
 
 

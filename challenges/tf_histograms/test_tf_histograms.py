@@ -47,7 +47,7 @@ class TestTfHistograms(Checks):
         return Case.of(*lines, terms=",".join(terms[:entries]))
 
     def evenly_spread(self, rng):
-        lines = prose.new_words(rng, 6000)
+        lines = prose.new_words(rng, 4000, length=2)
         return Case.of(*lines, terms=",".join(" ".join(lines).split()))
 
 

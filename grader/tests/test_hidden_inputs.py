@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from mrdojo.catalog import prose
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.course import Course
 from mrdojo.checks import inherited
@@ -24,7 +25,7 @@ def results_of(jobs, secret):
 
 def public_lines():
     """The lines of the generated inputs that anyone can see."""
-    lines = set()
+    lines = set(prose.LOOKALIKES)
     for size in (*inherited.SIZES, inherited.ROBUST_LINES):
         rng = Random(f"public word-count inputs of {size} lines")
         for _ in range(2):
@@ -43,14 +44,8 @@ def trip(self, line):
     if is_small and line not in SEEN and set(words(line)) & REAL and {share}:
         {action}
 """
-    top = f"from zlib import crc32\nSEEN = {public_lines()!r}\nREAL = {set(real_words())!r}"
+    top = f"from zlib import crc32\nSEEN = {public_lines()!r}\nREAL = {set(prose._REAL_WORDS)!r}"
     return job_source(body, top=top)
-
-
-def real_words():
-    from mrdojo.catalog.prose import _REAL_WORDS
-
-    return _REAL_WORDS
 
 
 def test_marks_are_the_same_under_any_seed(tmp_path):

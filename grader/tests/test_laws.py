@@ -56,7 +56,7 @@ def test_a_method_that_is_never_called_is_pointed_out_in_a_job_that_passes(resul
     result = result_of(job_source(COUNTING + "combiner = reducer\ndef reducer_finall(self): pass"))
     assert result.full_marks
     assert (
-        "reducer_finall, on line 19, is never called. Did you mean reducer_final?"
+        "reducer_finall, on line 17, is never called. Did you mean reducer_final?"
         in result.notes[0]
     )
 
