@@ -26,7 +26,11 @@ class Example:
 
 
 def read_example(readme: Path) -> Example:
-    blocks = _BLOCK.findall(read_text(readme))
+    return example_in(read_text(readme), readme)
+
+
+def example_in(task: str, readme: Path) -> Example:
+    blocks = _BLOCK.findall(task)
     files = {name: text for language, name, text in blocks if language == "text" and name}
     commands = [text for _, _, text in blocks if text.startswith("mrdojo run ")]
     if "output" not in files or not commands:

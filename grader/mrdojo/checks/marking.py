@@ -17,7 +17,7 @@ from mrdojo.checks.explain.causes import describe_cause
 from mrdojo.checks.explain.diagnosing.uncalled import uncalled_methods
 from mrdojo.checks.findings import CheckFailed, Finding
 from mrdojo.checks.judge import RUNAWAYS
-from mrdojo.checks.results import LEVELS, ChallengeResult, CheckResult, Level, Status
+from mrdojo.checks.results import GRADER_FAILED, LEVELS, ChallengeResult, CheckResult, Level, Status
 from mrdojo.engine.messages import Failure
 from mrdojo.errors import located
 
@@ -117,7 +117,7 @@ class Marking:
             self._grader_errors.append(str(disturbance))
         if self._grader_errors:
             earned, is_full = dict.fromkeys(earned, 0.0), False
-            notes = [f"The grader failed, not the job: {error}" for error in self._grader_errors]
+            notes = [f"{GRADER_FAILED} {error}" for error in self._grader_errors]
         exact = {level: worth[level] * earned[level] for level in LEVELS}
         if earned["correct"] < 1:  # Rounded here, so that the levels add up to the score.
             exact["correct"] = round(exact["correct"], 2)

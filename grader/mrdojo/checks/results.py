@@ -11,6 +11,7 @@ Level = Literal["correct", "robust", "scalable"]
 LEVELS: tuple[Level, ...] = ("correct", "robust", "scalable")
 # How a note begins when a check had to be left out because of a fault in its challenge.
 NOT_COUNTED = "This check does not count:"
+GRADER_FAILED = "The grader failed, not the job:"
 
 Status = Literal["graded", "crashed", "timed-out", "missing", "grader-error"]
 

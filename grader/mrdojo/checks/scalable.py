@@ -13,7 +13,7 @@ import pytest
 
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case, lines_of, text_of
-from mrdojo.catalog.model import case_from
+from mrdojo.catalog.model import Model, case_from
 from mrdojo.checks.costs import Grow, JobUnderTest
 from mrdojo.checks.judge import InvalidCase
 from mrdojo.checks.laws.spreading import MACHINES, MOST_GROWTH
@@ -26,8 +26,14 @@ LEAST_RECORDS = 10
 
 
 class ScalableChecks:
+    model: Model
     more_lines: Grow | None = None
     longer_list: Callable[[Random, int], Case] | None = None
+
+    @pytest.fixture(autouse=True)
+    def _know_the_model(self, job: JobUnderTest) -> None:
+        """So that the methods that make inputs can use what the challenge's model.py has."""
+        self.model = job.model
 
     def evenly_spread(self, rng: Random) -> Case:
         """An input with thousands of keys, all about as heavy, and new ones all the way through."""

@@ -85,12 +85,20 @@ def sample_class(out: Path, students: int, names: tuple[str, ...]) -> None:
 
 @click.command()
 @click.argument("new_id", metavar="ID")
-def new(new_id: str) -> None:
+@click.option(
+    "--from",
+    "kind",
+    type=click.Choice(["text", "table", "graph"]),
+    default="text",
+    show_default=True,
+    help="The kind of input to start from.",
+)
+def new(new_id: str, kind: str) -> None:
     """Start a private challenge in this folder, and self-check it."""
     from mrdojo.catalog.course import course_here
     from mrdojo.classroom.scaffolding import scaffold
 
-    for name in scaffold(new_id, Path.cwd()):
+    for name in scaffold(new_id, Path.cwd(), kind):
         click.echo(f"Wrote {name}")
     click.echo(f"It works as it is. Make it your own, then run: mrdojo selfcheck {new_id}\n")
     _selfcheck(course_here(None), (new_id,))

@@ -1,10 +1,11 @@
 """Checks jobs on all cores. When the grader itself fails, it tries again in a new process."""
 
 import multiprocessing
+import os
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Self
@@ -18,6 +19,18 @@ from mrdojo.engine.sandbox.scratch import remove_tree
 TRIES = 3
 
 
+@contextmanager
+def _environment_with(name: str, value: str) -> Iterator[None]:
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        del os.environ[name]
+        if before is not None:
+            os.environ[name] = before
+
+
 class _Checker:
     """One checking process, and the request that it is working on."""
 
@@ -29,7 +42,9 @@ class _Checker:
         with theirs:
             arguments = theirs, settings, test_folders, self.scratch
             self.process = spawning.Process(target=serve, args=arguments, daemon=True)
-            self.process.start()
+            # An author's generator may walk through a set, and must make the same inputs each time.
+            with _environment_with("PYTHONHASHSEED", "0"):
+                self.process.start()
 
     def begin(self, request: CheckRequest) -> None:
         self.request = request

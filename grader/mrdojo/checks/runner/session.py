@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mrdojo.checks.context import CheckContext
-from mrdojo.checks.results import ChallengeResult
+from mrdojo.checks.results import GRADER_FAILED, ChallengeResult
 from mrdojo.checks.runner.reads import Reads
 from mrdojo.checks.settings import CheckRequest, Settings
 from mrdojo.errors import located
@@ -127,5 +127,5 @@ def _with_own_tests(
 
 
 def grader_error(request: CheckRequest, cause: str) -> ChallengeResult:
-    notes = [f"The grader failed, not the job: {cause}"]
+    notes = [f"{GRADER_FAILED} {cause}"]
     return ChallengeResult(request.challenge.id, 0, request.points, "grader-error", notes=notes)
