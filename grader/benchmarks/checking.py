@@ -1,6 +1,5 @@
 """The student's commands: `check` and `watch` beside a plain run, and the cost of starting up."""
 
-import json
 import subprocess
 import sys
 import tempfile
@@ -12,12 +11,9 @@ from statistics import median
 from measuring import MRDOJO, Row, row, timed
 
 from mrdojo.catalog.challenges import Challenge, find_all
-from mrdojo.catalog.gallery import gallery
-from mrdojo.engine.runners.launch import cores
 from mrdojo.explore.demo import command_line
 
 SIX = [challenge for challenge in find_all() if challenge.manifest.demo]
-REPEATS = 20
 
 
 def _job_in(dojo: Path, challenge: Challenge) -> Path:
@@ -97,42 +93,3 @@ def measure_start_up() -> Iterator[Row]:
             "demo",
         ):
             yield row(f"mrdojo {command}", _typical([*MRDOJO, *command.split()], dojo), "s")
-
-
-def measure_repeatability() -> Iterator[Row]:
-    """The jobs whose marks rest on processor time, and one that rests on hash seeds."""
-    exhibits = [exhibit for challenge in SIX for exhibit in gallery(challenge)]
-    chosen = [e for e in exhibits if e.diagnosis in ("cross-product", "hash-order")]
-    timed_challenges = [e.challenge for e in chosen if e.diagnosis == "cross-product"]
-    chosen += [e for e in exhibits if not e.level and e.challenge in timed_challenges]
-    spin = [
-        sys.executable,
-        "-c",
-        "import time\nend = time.time() + 1800\nwhile time.time() < end: 0",
-    ]
-    marks: dict[Path, set[str]] = {exhibit.path: set() for exhibit in chosen}
-    with tempfile.TemporaryDirectory() as name:
-        for busy in (0, cores()):
-            spinners = [subprocess.Popen(spin) for _ in range(busy)]
-            try:
-                for exhibit in chosen * (REPEATS // 2):
-                    command = [
-                        *MRDOJO,
-                        "check",
-                        exhibit.challenge.id,
-                        "--json",
-                        "--job",
-                        exhibit.path,
-                    ]
-                    timed(command, Path(name, "result"), exits=(0, 1))
-                    [result] = json.loads(Path(name, "result").read_bytes())
-                    marks[exhibit.path].add(str([check["status"] for check in result["checks"]]))
-            finally:
-                for spinner in spinners:
-                    spinner.kill()
-                    spinner.wait()
-    steady = sum(len(seen) == 1 for seen in marks.values())
-    yield row(
-        f"jobs with one verdict in {REPEATS} checks, half on busy cores",
-        f"{steady} of {len(marks)}",
-    )

@@ -85,7 +85,8 @@ def _cases_of(challenge: Challenge) -> list[Case]:
     ]
     if pytest.main([*args, "-pno:cacheprovider", "--import-mode=importlib"], [Noting()]):
         raise RuntimeError(f"{challenge.id}: the reference job failed")
-    return list(cases.values())
+    # mrjob cannot number the lines as if other input came first.
+    return [case for case in cases.values() if not case.first_docno]
 
 
 def _write_peer_course(course: Path, students: Path) -> None:
