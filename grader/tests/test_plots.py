@@ -28,6 +28,7 @@ VALUES = {
     "tf-histograms": [[1, 1]],
     "tf-idf": [[0, 0.0]],
     "word-count": 1,
+    "word-ladder": 0,
 }
 
 

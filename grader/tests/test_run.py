@@ -48,7 +48,9 @@ def test_solutions_agree_on_every_runner(challenge, tmp_path):
 def test_solutions_give_nothing_for_an_empty_file(challenge, tmp_path):
     case = read_example(challenge.readme).case
     case.files = dict.fromkeys(case.files, "")
-    assert lines_of(mrdojo("run", challenge.solution, *command_line(case, tmp_path))) == []
+    records = records_of(mrdojo("run", challenge.solution, *command_line(case, tmp_path)))
+    # A search reaches its start even so.
+    assert records == ({case.options["start"]: 0} if "start" in case.options else {})
 
 
 @engine_and_inline

@@ -22,6 +22,9 @@ from support import COUNTING, HALVING, each_challenge, write, write_job
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(obstacle() is not None, reason=str(obstacle()))]
 
+# Each round is a Spark job of its own, which takes a second or two.
+FEW_ROUNDS = {"word-ladder": {"start": "peace"}}
+
 LINES = """
 def mapper_init(self):
     self.name = jobconf_from_env("mapreduce.map.input.file")
@@ -67,9 +70,9 @@ def values(lines):
 
 @each_challenge
 def test_solutions_agree_with_the_embedded_engine(spark, challenge, tmp_path):
-    args = command_line(challenge.module("model").real_data(), tmp_path)
-    run, lines = spark.agreed(challenge.solution, *args)
-    assert lines and all(len(step.reduces) > 1 for step in run.steps)
+    case = challenge.module("model").real_data().with_options(**FEW_ROUNDS.get(challenge.id, {}))
+    run, lines = spark.agreed(challenge.solution, *command_line(case, tmp_path))
+    assert lines and all(len(s.reduces) > 1 for s in run.steps if s.step.has_reducer)
     assert max(len(step.maps) for step in run.steps) > 2
 
 

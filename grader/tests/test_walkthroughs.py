@@ -80,6 +80,13 @@ CLAIMS = {
         buckets.shuffled_bytes < 1.05 * one_key.shuffled_bytes
         busiest[16]["one key"] == busiest[2]["one key"] > 3 * busiest[16]["buckets"]
     """,
+    "word-ladder": """
+        until_done.right
+        work[800]["all pairs"] > 10 * work[200]["all pairs"]
+        work[800]["all pairs"] > 50 * work[800]["patterns"]
+        [row["right"] for row in by_rounds.values()] == [False, False, True]
+        until_done.counters["rounds"] == max(until_done.records.values()) + 1
+    """,
 }
 
 

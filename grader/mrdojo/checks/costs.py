@@ -45,9 +45,9 @@ class JobUnderTest(CheckedJob):
         """A task's processor time grows no faster than its input."""
         self._obeys(lambda runs: timing.with_more_input(runs, small, large, diagnosis), diagnosis)
 
-    def check_spread(self, small: Case, large: Case) -> None:
+    def check_spread(self, small: Case, large: Case, step_by_step: bool = False) -> None:
         """With 16 times the input on 16 machines, the busiest task's load stays about the same."""
-        self._obeys(lambda runs: spreading.spread(runs, small, large), "one-key")
+        self._obeys(lambda runs: spreading.spread(runs, small, large, step_by_step), "one-key")
 
     def check_growth(self, small: Case, large: Case, factor: float, diagnosis: str) -> None:
         """A larger side file costs at most `factor` times the processor time, once it is loaded."""

@@ -85,6 +85,11 @@ class CheckedJob:
 
     check_at_size = check
 
+    def check_once(self, case: Case) -> None:
+        """As `check`, but `robust` does not run the case again. For one that takes many rounds."""
+        self.check(case)
+        self.small_cases.pop(case.identity, None)
+
     def fail(self, message: str) -> NoReturn:
         """Fail the test with a message of its own."""
         raise CheckFailed(Finding(message, echo=self._has_explained))

@@ -29,6 +29,7 @@ class ScalableChecks:
     model: Model
     more_lines: Grow | None = None
     longer_list: Callable[[Random, int], Case] | None = None
+    spreads_step_by_step = False
 
     @pytest.fixture(autouse=True)
     def _know_the_model(self, job: JobUnderTest) -> None:
@@ -47,7 +48,7 @@ class ScalableChecks:
         answer_grows = job.answer_to(large).size > MOST_GROWTH * job.answer_to(small).size
         if job.challenge.manifest.output.in_order and answer_grows:
             pytest.skip("to be in order, the whole answer has to pass through one reducer")
-        job.check_spread(small, large)
+        job.check_spread(small, large, self.spreads_step_by_step)
 
     @pytest.mark.scalable
     @pytest.mark.position(2)

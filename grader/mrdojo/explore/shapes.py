@@ -62,6 +62,7 @@ def _is_index_entry(value: Any) -> bool:
 
 
 COUNT = Shape("a count of 1 or more", _is_count)
+STEPS = Shape("a number of steps", _is_whole)
 POSTINGS = Shape("[[docno, occurrences], ...]", _pairs(_is_whole, _is_count))
 WEIGHTS = Shape("[[docno, weight], ...]", _pairs(_is_whole, _is_weight))
 INDEX_ENTRY = Shape("[df, [[docno, tf], ...]]", _is_index_entry)

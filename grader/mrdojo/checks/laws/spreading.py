@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.laws.measuring import Runs, Verdict, in_bytes, place_of, sizes_of, verdict_on
 from mrdojo.checks.results import Figure
-from mrdojo.checks.shuffle import Shuffle, StepShuffle
+from mrdojo.checks.shuffle import StepShuffle
 from mrdojo.engine.results import Run
 from mrdojo.engine.schedule import Schedule
 
@@ -24,13 +24,27 @@ class Load:
     cause: str
 
 
-def spread(runs: Runs, small: Case, large: Case) -> Verdict:
-    """`large` has MACHINES times the lines of `small`, and as many more keys."""
+def spread(runs: Runs, small: Case, large: Case, step_by_step: bool = False) -> Verdict:
+    """`large` has MACHINES times the lines of `small`, and as many more keys.
+
+    A step's load is set against the small run's largest shuffle or, `step_by_step`, against its
+    own. Then one heavy step cannot hide a lighter one that does all its work in one task.
+    """
     on_one_machine, on_the_cluster = runs.right(small).run, runs.right(large, CLUSTER).run
-    before, load = _largest_shuffle(on_one_machine), _busiest_reducer(on_the_cluster)
+    loads = [(number, _least_load(step)) for number, step in _shuffles(on_the_cluster)]
+
+    def most_grown(*small_runs: Run) -> tuple[int, Load]:
+        earlier = [pair for run in small_runs for pair in _shuffles(run)]
+        compared = []
+        for number, load in loads:
+            sizes = [step.bytes for n, step in earlier if n == number or not step_by_step]
+            compared.append((max([LEAST_BYTES, *sizes]), load))
+        return max(compared, key=lambda pair: pair[1].bytes / pair[0])
+
+    before, load = most_grown(on_one_machine)
     if load.bytes > MOST_GROWTH * before:
         # A little from each machine, such as its own best few, does not grow with the input.
-        before = max(before, _largest_shuffle(runs.right(small, CLUSTER).run))
+        before, load = most_grown(on_one_machine, runs.right(small, CLUSTER).run)
     first_step = on_the_cluster.steps[0]
     if first_step.step.reads_whole_files:
         before = max(map(len, small.files.values()))
@@ -53,12 +67,9 @@ def spread(runs: Runs, small: Case, large: Case) -> Verdict:
     return verdict_on(figure, load.cause, rows)
 
 
-def _largest_shuffle(run: Run) -> int:
-    return max(LEAST_BYTES, *(step.bytes for step in Shuffle(run).steps))
-
-
-def _busiest_reducer(run: Run) -> Load:
-    return max(map(_least_load, Shuffle(run).steps), key=lambda load: load.bytes)
+def _shuffles(run: Run) -> list[tuple[int, StepShuffle]]:
+    """Each with its step's number, which is the same in every round."""
+    return [(step_run.number, StepShuffle(step_run)) for step_run in run.steps]
 
 
 def _least_load(step: StepShuffle) -> Load:
