@@ -13,6 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from mrdojo.catalog.challenges import find, find_all
+from mrdojo.catalog.outputs import hashable
 from mrdojo.cli import main
 from mrdojo.engine.sandbox.confine import obstacle
 
@@ -92,7 +93,7 @@ def lines_of(finished):
 
 def records_of(finished):
     fields = [line.split("\t") for line in lines_of(finished)]
-    records = {json.loads(key): json.loads(value) for key, value in fields}
+    records = {hashable(json.loads(key)): json.loads(value) for key, value in fields}
     assert len(records) == len(fields)
     return records
 

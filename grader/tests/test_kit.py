@@ -60,6 +60,9 @@ def test_the_known_answers():
     ]
     assert answers("anagram-groups")[0] == "often said"
     assert answers("flight-delays")[0] == "AirTran Airways Corporation (21.7 minutes)"
+    assert answers("top-words")[0] == "the, of, and, to, in"
+    assert answers("next-word")[2] == "we have been the people of"
+    assert answers("longest-silence")[1] == "Van Buren, 1837 and Buchanan, 1857"
 
 
 @pytest.fixture(scope="module")

@@ -33,6 +33,15 @@ def highlighted(text):
     return [text.plain[span.start : span.end] for span in text.spans]
 
 
+def test_a_gap_comes_with_the_lines_on_each_side(lookup):
+    right = lookup({"war": [14, 0]}, "War", "--text", "war.txt").output
+    assert "unsaid for 14 bytes" in right and "War and peace" in right and "war, war" in right
+    assert (
+        "should be on the lines 0 and 9" in lookup({"war": [9, 0]}, "war", "--text=war.txt").output
+    )
+    assert lookup({"war": [14, 3]}, "war", "--text", "war.txt").output == "war: [14, 3]\n"
+
+
 def test_a_posting_comes_with_its_line_and_speech(lookup):
     result = lookup(COHERENCE, "Coherence")
     assert result.exit_code == 0

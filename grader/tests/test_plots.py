@@ -21,15 +21,25 @@ VALUES = {
     "anagram-groups": [["ab", 0], ["ba", 0]],
     "flight-delays": [1, 0.0],
     "inverted-index": [1, [[0, 1]]],
+    "longest-silence": [1, 0],
+    "next-word": 1.0,
     "ngram-counts": 1,
     "phrase-search": [[0, 1]],
     "reduce-side-join": 1,
     "stopword-join": 1,
     "tf-histograms": [[1, 1]],
     "tf-idf": [[0, 0.0]],
+    "top-words": 1,
     "word-count": 1,
     "word-ladder": 0,
 }
+
+
+def keyed(challenge, records):
+    """The records with keys of the challenge's own kind."""
+    if challenge == "next-word":
+        return {(key, key): value for key, value in records.items()}
+    return records
 
 
 def texts(figure):
@@ -52,7 +62,7 @@ def war(tmp_path):
 @pytest.mark.parametrize("challenge", VALUES)
 def test_awkward_keys_stay_text_and_raise_no_warning(challenge, tmp_path, war):
     keys = [r"$\oops$", "<b>&", "中文 हिन्दी", "\x1b\n\ud800\uffff", "W" * 500, ""]
-    records = dict.fromkeys(keys, VALUES[challenge])
+    records = keyed(challenge, dict.fromkeys(keys, VALUES[challenge]))
     if challenge == "anagram-groups":
         records = {key: [[key, 2], ["other", 1]] for key in keys}
     save_plot(find(challenge), records, tmp_path / "plot.svg", war)
@@ -64,7 +74,8 @@ def test_awkward_keys_stay_text_and_raise_no_warning(challenge, tmp_path, war):
 @pytest.mark.parametrize("challenge", VALUES)
 def test_the_smallest_output_can_be_drawn_as_shares(challenge, tmp_path, war):
     view = View(top=1, shares=True, text=war.text)
-    save_plot(find(challenge), {"peace": VALUES[challenge]}, tmp_path / "plot.png", view)
+    records = keyed(challenge, {"peace": VALUES[challenge]})
+    save_plot(find(challenge), records, tmp_path / "plot.png", view)
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -72,8 +83,9 @@ def test_the_smallest_output_can_be_drawn_as_shares(challenge, tmp_path, war):
 def test_a_value_of_the_wrong_shape_is_quoted(challenge):
     wrong = ["7", True, -1, 10**400, None, [], [[1]], [1, []], [[0, float("nan")]], {"a": 1}]
     for value in wrong:
-        with pytest.raises(UserError, match="the value of 'odd' is .* but should be"):
-            figure_for(find(challenge), {"fine": VALUES[challenge], "odd": value})
+        records = keyed(challenge, {"fine": VALUES[challenge], "odd": value})
+        with pytest.raises(UserError, match="the value of .*'odd'.* is .* but should be"):
+            figure_for(find(challenge), records)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import os
 
 import pytest
@@ -42,6 +43,9 @@ def test_solutions_agree_on_every_runner(challenge, tmp_path):
     outputs = [run(challenge.solution, *args) for run in RUNNERS.values()]
     assert same(dict(challenge.module("model").solve(case)), records_of(outputs[0]))
     assert all(lines_of(output) == lines_of(outputs[0]) for output in outputs)
+    if challenge.manifest.output.in_order:
+        in_order = [f"{json.dumps(k)}\t{v}" for k, v in challenge.model.solve(case).items()]
+        assert all(output.stdout.splitlines() == in_order for output in outputs)
 
 
 @each_challenge

@@ -74,6 +74,9 @@ def test_solutions_agree_with_the_embedded_engine(spark, challenge, tmp_path):
     run, lines = spark.agreed(challenge.solution, *command_line(case, tmp_path))
     assert lines and all(len(s.reduces) > 1 for s in run.steps if s.step.has_reducer)
     assert max(len(step.maps) for step in run.steps) > 2
+    if challenge.manifest.output.in_order:
+        keys = [json.loads(line.split(b"\t")[0]) for line in lines]
+        assert keys == list(challenge.model.solve(challenge.model.real_data()))
 
 
 def test_docnos_across_odd_files(spark, tmp_path, monkeypatch):

@@ -25,6 +25,22 @@ CLAIMS = {
         growth[10_000]["filter only"] == 100 * growth[100]["filter only"]
         growth[10_000]["filter and combine"] < 2 * growth[100]["filter and combine"]
     """,
+    "top-words": """
+        naive.right and patient.right and not hasty.right and "dee" not in hasty.records
+        naive.most_values == 9211 and patient.most_values == 400
+    """,
+    "next-word": """
+        stripes.right and pairs.right and everything.right
+        list(outcomes["pairs.py"].values()) == [True, False]
+        all(outcomes["partitioned.py"].values())
+        stripes.shuffled_bytes < pairs.shuffled_bytes
+    """,
+    "longest-silence": """
+        held["1,600 lines"]["Most docnos for one word"] > 10 * max(held["100 lines"].values())
+        list(outcomes["naive.py"].values()) == [True, False]
+        not any(outcomes["as_text.py"].values()) and all(outcomes["padded.py"].values())
+        silences.right
+    """,
     "ngram-counts": """
         naive.right and sound.right and bigrams.right
         [row["right"] for row in by_splits.values()] == [True, False, False, False]

@@ -33,13 +33,19 @@ class JobUnderTest(CheckedJob):
         self._obeys(lambda runs: levelling.shuffle(runs, cases, diagnosis), diagnosis)
 
     def check_memory_growth(
-        self, grow: Grow, diagnosis: str = "holds-its-input", answer_may_be_held: bool = True
+        self,
+        grow: Grow,
+        diagnosis: str = "holds-its-input",
+        answer_may_be_held: bool = True,
+        reducers_only: bool = False,
     ) -> None:
         """A task's memory grows no faster than the answer or, if it may not be held, not at all."""
         cases = self._sized(grow)
-        self._obeys(
-            lambda runs: levelling.memory(runs, cases, diagnosis, answer_may_be_held), diagnosis
-        )
+
+        def law(runs: Runs) -> Verdict:
+            return levelling.memory(runs, cases, diagnosis, answer_may_be_held, reducers_only)
+
+        self._obeys(law, diagnosis)
 
     def check_time_growth(self, small: Case, large: Case, diagnosis: str = "slows-down") -> None:
         """A task's processor time grows no faster than its input."""

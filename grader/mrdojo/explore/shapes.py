@@ -61,6 +61,10 @@ def _is_index_entry(value: Any) -> bool:
     return _is_pair(value) and _is_count(value[0]) and POSTINGS.fits(value[1])
 
 
+def _is_gap(value: Any) -> bool:
+    return _is_pair(value) and _is_count(value[0]) and _is_whole(value[1])
+
+
 COUNT = Shape("a count of 1 or more", _is_count)
 STEPS = Shape("a number of steps", _is_whole)
 POSTINGS = Shape("[[docno, occurrences], ...]", _pairs(_is_whole, _is_count))
@@ -68,3 +72,4 @@ WEIGHTS = Shape("[[docno, weight], ...]", _pairs(_is_whole, _is_weight))
 INDEX_ENTRY = Shape("[df, [[docno, tf], ...]]", _is_index_entry)
 HISTOGRAM = Shape("[[tf, lines], ...]", _pairs(_is_count, _is_count))
 GROUP = Shape("[[phrase, count], ...]", _pairs(_is_text, _is_whole))
+GAP = Shape("[gap, docno]", _is_gap)

@@ -51,10 +51,14 @@ MEMORY = Quantity("memory", 60, 3000, 16_000_000)
 SHUFFLE = Quantity("shuffle", 40, 0, 400_000)
 
 
-def memory(runs: Runs, grow: Grow, cause: str, answer_may_be_held: bool = True) -> Verdict:
+def memory(
+    runs: Runs, grow: Grow, cause: str, answer_may_be_held: bool, reducers_only: bool
+) -> Verdict:
     def readings(judged: JudgedRun) -> dict[object, Reading]:
         found: dict[object, Reading] = {}
-        for task in _largest_tasks(judged):
+        tasks = _largest_tasks(judged)
+        reducers = [task for task in tasks if not task.split]
+        for task in reducers if reducers_only and reducers else tasks:
             metered = replace(task, probes=Probes(memory=True))
             outcome = runs.judge.job.run_again(judged.case.inputs(), metered)
             if outcome.failure:
