@@ -4,7 +4,9 @@ import pytest
 
 from mrdojo.catalog.course import Course
 from mrdojo.checks.explain.diagnosing import from_crash
+from mrdojo.checks.judge import UNWATCHED
 from mrdojo.checks.settings import settings_for
+from mrdojo.engine.messages import Probes
 from mrdojo.engine.results import explain
 from mrdojo.engine.runners.graded import GradedJob, Inputs
 from mrdojo.engine.sandbox.pool import WorkerPool
@@ -38,10 +40,10 @@ def steps(self):
 def graded():
     with WorkerPool(settings_for(Course()).rules) as workers:
 
-        def run(body, text="1\n", base="LineJob", **schedule):
+        def run(body, text="1\n", base="LineJob", probes=UNWATCHED, **schedule):
             workers.reset()
             job = GradedJob("job.py", {"job.py": job_source(body, base).encode()}, workers, 5)
-            return job.run(Inputs({"input": text.encode()}, []), Schedule(**schedule))
+            return job.run(Inputs({"input": text.encode()}, []), Schedule(**schedule), probes)
 
         yield run
 
@@ -150,3 +152,8 @@ def test_rounds_may_be_written_out_as_a_list(graded):
     assert not run.failure and len(run.steps) == 101
     too_many = graded(DOUBLING.format(steps="first, *[again] * 500"))
     assert "at most 500 steps" in too_many.failure.message
+
+
+def test_the_memory_of_many_steps_can_be_measured(graded):
+    run = graded(DOUBLING.format(steps="first, *[again] * 40"), probes=Probes(memory=True))
+    assert not run.failure and len(run.steps) == 41

@@ -45,6 +45,7 @@ class MeteredJob:
                 self._note(f"{stage}_final")
         finally:
             tracemalloc.stop()
+            self._ballast = b""  # Left to the garbage collector, these would fill the memory.
         yield output
 
     def _unpacked(self, stage: Stage, packed: list[tuple[bytes, Any]]) -> Iterator[Pair]:
