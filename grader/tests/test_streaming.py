@@ -48,7 +48,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def workers():
-    with WorkerPool(mixes_hashes=True) as started:
+    with WorkerPool(hash_seeds=2) as started:
         yield started
 
 

@@ -12,7 +12,7 @@ from typing import Any, Self
 from mrdojo.catalog import datasets
 from mrdojo.engine.runners.graded import Inputs
 from mrdojo.errors import UserError
-from mrdojo.job.files import documents, file_chunks, text_lines
+from mrdojo.job.files import BOM, file_chunks, line_starts, text_lines
 
 Records = dict[Any, Any]
 Option = str | int | float | bool
@@ -22,8 +22,17 @@ def text_of(lines: Iterable[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
+def as_bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def as_text(data: bytes) -> str:
+    """Any bytes as a case's text. Those that are not UTF-8 come back from `as_bytes` unharmed."""
+    return data.decode(errors="surrogateescape")
+
+
 def lines_of(text: str) -> list[str]:
-    return [line for _, line in documents([text.encode()], "")]
+    return [as_text(line).lstrip(BOM) for line in as_bytes(text).splitlines()]
 
 
 def dataset(name: str) -> str:
@@ -82,8 +91,9 @@ class Case:
     def documents_by_file(self) -> Iterator[tuple[str, int, str]]:
         first = self.first_docno
         for name, text in self.files.items():
-            data = text.encode()
-            yield from ((name, docno, line) for docno, line in documents([data], name, first))
+            data = as_bytes(text)
+            for docno, line in zip(line_starts(data, first), lines_of(text), strict=False):
+                yield name, docno, line
             first += len(data)
 
     def rows(self, delimiter: str = ",") -> Iterator[dict[str, str]]:
@@ -102,7 +112,7 @@ class Case:
             if value is not False:
                 args += [f"--{name}"] if value is True else [f"--{name}", str(value)]
         return Inputs(
-            {name: text.encode() for name, text in self.files.items()},
+            {name: as_bytes(text) for name, text in self.files.items()},
             args,
             {sides[option]: text.encode() for option, text in self.side_files.items()},
             self.first_docno,

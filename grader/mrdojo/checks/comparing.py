@@ -47,12 +47,22 @@ def _same_text(expected: str, actual: str, tolerance: float) -> bool:
     return True
 
 
+class Labels(NamedTuple):
+    """What the evidence calls the two outputs, and the records that only one of them has."""
+
+    expected: str = "Expected"
+    actual: str = "Your job"
+    missing: str = "Missing"
+    extra: str = "Extra"
+
+
 @dataclass
 class Answer:
     """The right output."""
 
     records: Output
     rules: OutputRules = OutputRules()
+    labels: Labels = field(default_factory=Labels)
 
     @cached_property
     def pairs(self) -> list[Record]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol, Self
 
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.inputs import InputKind
 from mrdojo.checks.comparing import Answer, Comparison, compare
-from mrdojo.engine.messages import Probes
+from mrdojo.engine.messages import Outcome, Probes, Task
 from mrdojo.engine.results import Run
-from mrdojo.engine.runners.graded import GradedJob
+from mrdojo.engine.runners.graded import Inputs
 from mrdojo.engine.schedule import Schedule
 
 LAPTOP = Schedule()
@@ -20,6 +21,31 @@ RUNAWAYS = ("timeout", "printing", "memory", "limit")
 
 class InvalidCase(Exception):
     """This input has no right answer. The error that showed it is the cause."""
+
+
+class OutOfTime(Exception):
+    """The time that the user has given is over. That is no fault of the job."""
+
+
+class RunnableJob(Protocol):
+    """A job that can be run again and again: a graded one, or a user's own under audit."""
+
+    script: str
+    files: dict[str, bytes]  # the script first, and then what lies beside it
+
+    def with_files(self, files: dict[str, bytes]) -> Self: ...
+
+    def plan(self, inputs: Inputs) -> Outcome: ...
+
+    def run(
+        self,
+        inputs: Inputs,
+        schedule: Schedule,
+        probes: Probes = ...,
+        task_seconds: float | None = ...,
+    ) -> Run: ...
+
+    def run_again(self, inputs: Inputs, task: Task) -> Outcome: ...
 
 
 @dataclass
@@ -51,9 +77,10 @@ class JudgedRun:
 class Judge:
     """`right_answer` may ask a challenge's model, or the job itself under another schedule."""
 
-    job: GradedJob
+    job: RunnableJob
     right_answer: Callable[[Case], Answer]  # raises InvalidCase
     input_kind: InputKind
+    compare: Callable[[Answer, bytes], Comparison] = compare
 
     def run(
         self,
@@ -69,7 +96,7 @@ class Judge:
         if run.failure:
             return JudgedRun(case, schedule, run, Comparison(answer))
         output = b"".join(piece.data for piece in run.output)
-        return JudgedRun(case, schedule, run, compare(answer, output))
+        return JudgedRun(case, schedule, run, self.compare(answer, output))
 
     def essential(self, case: Case, schedule: Schedule) -> Schedule:
         """The schedule without the choices that cannot touch this job."""

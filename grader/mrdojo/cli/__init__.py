@@ -24,6 +24,7 @@ COMMANDS = {
     "solution": "workspace:solution",
     "submit": "workspace:submit",
     "run": "run:run",
+    "audit": "audit:audit",
     "convert": "convert:convert",
     "trace": "trace:trace",
     "walkthrough": "walkthrough:walkthrough",

@@ -12,7 +12,6 @@ import click
 from mrdojo.cli.jobs import job_arguments
 
 if TYPE_CHECKING:
-    from mrdojo.engine.results import Run
     from mrdojo.engine.runners.launch import Launch
     from mrdojo.engine.runners.scripts import Scripts
 
@@ -46,6 +45,7 @@ def run(
     from mrdojo.catalog.course import resolve_here
     from mrdojo.engine.runners.debugging import has_breakpoint
     from mrdojo.engine.runners.launch import Launch, run_here
+    from mrdojo.escaping import printable
     from mrdojo.report.running import progress_bar, run_summary
 
     if spark_master and engine == "local":
@@ -65,10 +65,12 @@ def run(
             launch.progress = stack.enter_context(progress_bar())
         result = execute(launch, stream)
         if result.failure:
+            from mrdojo.checks.explain.causes import crash_with_its_cause
+
             stack.close()
             if summary := run_summary(result):
                 click.echo(summary, err=True)
-            raise JobFailed(_explained(launch, result))
+            raise JobFailed(printable(crash_with_its_cause(launch, result)))
     if not quiet:
         click.echo(run_summary(result), err=True)
 
@@ -96,19 +98,3 @@ def _destination(launch: "Launch") -> Iterator[BinaryIO]:
     else:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-
-
-def _explained(launch: "Launch", result: "Run") -> str:
-    from mrdojo.checks.explain.causes import cause_outside_a_check
-    from mrdojo.engine.results import explain
-    from mrdojo.escaping import printable
-
-    assert result.failure
-    text = explain(result.failure)
-    if result.failure.kind != "input":
-        text = f"{launch.script} failed\n{text}" if "\n" in text else f"{launch.script}: {text}"
-    cause = cause_outside_a_check(result, {str(p): p.read_bytes() for p in launch.python_files})
-    has_quit_the_debugger = launch.in_process and result.failure.error_type == "BdbQuit"
-    if cause and not has_quit_the_debugger:
-        text += f"\n\n{cause.title}. {cause.hint}\nTo mend it: {cause.mend}"
-    return printable(text)

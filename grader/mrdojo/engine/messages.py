@@ -150,7 +150,9 @@ class Probes:
     fresh_reducers: bool = False  # no process serves both sides of a shuffle
     count_reads_of: str = ""  # a file name
     values_as_lists: bool = False
-    shared_state: bool = False
+    shared_state: bool = False  # one job object serves every task
+    shared_modules: bool = False  # tasks share classes and globals, as under `python job.py`
+    keeps_idle_output: bool = False  # of a reducer script that is left with no input
     keep_types: bool = False  # pickle between tasks, so that tuples and integer keys survive
 
 

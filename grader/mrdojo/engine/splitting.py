@@ -48,6 +48,13 @@ def cut(split: Split, count: int) -> list[Split]:
     return [_part(split, start, end) for start, end in pairwise(bounds)]
 
 
+def head(split: Split, size: int) -> Split:
+    """Its first lines, as many as it takes to fill `size` bytes."""
+    if size >= split.piece.size:
+        return split
+    return _part(split, 0, _end_of_line(split, size))
+
+
 def _end_of_line(split: Split, position: int) -> int:
     chunk = next(chunks_of(_part(split, position, split.piece.size).piece, split.name))
     return position + len(chunk.splitlines(keepends=True)[0])

@@ -4,15 +4,15 @@ from mrdojo.catalog.cases import Case
 from mrdojo.checks.explain import evidence
 from mrdojo.checks.explain.diagnosing import diagnose
 from mrdojo.checks.explain.diagnosing.experiments import Experiments, OwnDiagnosis
-from mrdojo.checks.explain.shrinking import Shrinker
+from mrdojo.checks.explain.shrinking import USUAL_EFFORT, Effort, Shrinker
 from mrdojo.checks.findings import Finding
-from mrdojo.checks.judge import InvalidCase, Judge, JudgedRun
+from mrdojo.checks.judge import InvalidCase, Judge, JudgedRun, OutOfTime
 from mrdojo.checks.results import Counterexample
 from mrdojo.engine.schedule import Schedule
 
 
 def explain(judge: Judge, failed: JudgedRun, own_diagnosis: OwnDiagnosis | None = None) -> Finding:
-    smallest = _smallest_failure(judge, failed)
+    smallest = smallest_failure(judge, failed)
     cause, seen = diagnose(Experiments(judge, failed, smallest, own_diagnosis))
     finding = Finding(evidence.in_full(smallest, seen), cause, failure=smallest.run.failure)
     if cause == "not-written" and smallest.run.failure:
@@ -22,7 +22,7 @@ def explain(judge: Judge, failed: JudgedRun, own_diagnosis: OwnDiagnosis | None 
     return finding
 
 
-def _smallest_failure(judge: Judge, failed: JudgedRun) -> JudgedRun:
+def smallest_failure(judge: Judge, failed: JudgedRun, effort: Effort = USUAL_EFFORT) -> JudgedRun:
     if failed.is_runaway or not failed.run.steps:
         return failed  # It would be slow to run again, or it did not get as far as its input.
     smallest, ran_away = failed, False
@@ -35,6 +35,9 @@ def _smallest_failure(judge: Judge, failed: JudgedRun) -> JudgedRun:
             candidate = judge.run(case, schedule)
         except InvalidCase:
             return False
+        except OutOfTime:
+            ran_away = True
+            return False
         ran_away = candidate.is_runaway
         # On the same input any failure is the same fault. On another, it may be a new one.
         is_alike = case is smallest.case or _symptom(candidate) == _symptom(smallest)
@@ -43,7 +46,7 @@ def _smallest_failure(judge: Judge, failed: JudgedRun) -> JudgedRun:
         smallest = candidate
         return True
 
-    Shrinker(failed.case, failed.schedule, fails_alike, judge.input_kind).shrink()
+    Shrinker(failed.case, failed.schedule, fails_alike, judge.input_kind, effort).shrink()
     return smallest
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from mrdojo.catalog.challenges import Challenge, Diagnosis
 from mrdojo.catalog.reading import read_toml
 from mrdojo.checks.explain.diagnosing import from_crash
-from mrdojo.engine.results import Run
+from mrdojo.engine.results import Run, explain
+from mrdojo.engine.runners.launch import Launch
 
 _INTRODUCTION = """\
 # Mistakes
@@ -65,3 +66,16 @@ def cause_outside_a_check(run: Run, files: dict[str, bytes]) -> Diagnosis | None
         return None
     name = from_crash.cause(run) or from_crash.last_resort(run.failure, files)
     return None if name in _ABOUT_GRADING else shared_causes().get(name)
+
+
+def crash_with_its_cause(launch: Launch, run: Run) -> str:
+    """Why a user's own job failed, in full."""
+    assert run.failure
+    text = explain(run.failure)
+    if run.failure.kind != "input":
+        text = f"{launch.script} failed\n{text}" if "\n" in text else f"{launch.script}: {text}"
+    cause = cause_outside_a_check(run, {str(p): p.read_bytes() for p in launch.python_files})
+    has_quit_the_debugger = launch.in_process and run.failure.error_type == "BdbQuit"
+    if cause and not has_quit_the_debugger:
+        text += f"\n\n{cause.title}. {cause.hint}\nTo mend it: {cause.mend}"
+    return text

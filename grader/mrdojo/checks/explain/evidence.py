@@ -26,8 +26,8 @@ def in_full(judged: JudgedRun, other_facts: dict[str, str]) -> str:
     rows = list(case_rows(judged.case))
     if schedule := describe_schedule(judged.schedule):
         rows.append(("Schedule", schedule))
-        rows += _split_rows(judged)
-    rows += [("Error", explain(run.failure))] if run.failure else _answer_rows(judged)
+        rows += split_rows(judged)
+    rows += [("Error", explain(run.failure))] if run.failure else answer_rows(judged)
     rows += other_facts.items()
     if printed := run.printed(600):
         rows.append(("Printed", "\n".join(printed.split("\n")[:MAX_LINES])))
@@ -38,7 +38,7 @@ def in_brief(judged: JudgedRun) -> str:
     """A failure in a line or two, for when an earlier one has been shown in full."""
     if judged.run.failure:
         return judged.run.failure.message
-    return as_table(islice(_answer_rows(judged), 2))
+    return as_table(islice(answer_rows(judged), 2))
 
 
 def as_table(rows: Iterable[Row]) -> str:
@@ -70,7 +70,7 @@ def describe_schedule(schedule: Schedule) -> str:
     return "; ".join(phrases[name] for name in schedule.differences())
 
 
-def _split_rows(judged: JudgedRun) -> Iterator[Row]:
+def split_rows(judged: JudgedRun) -> Iterator[Row]:
     """Where the input was cut, if the number of tasks does not tell."""
     starts = [split.docno for step in judged.run.steps[:1] for split in step.splits]
     lines = sum(1 for _ in islice(judged.case.documents(), MAX_LINES + 1))
@@ -85,11 +85,11 @@ def case_rows(case: Case) -> Iterator[Row]:
         lines = [f"{d:>{width}}  {_line(line)}" for n, d, line in documents if n == name]
         # A job may go by a file's name, so only an ordinary one is left out.
         is_plain = len(case.files) == 1 and _ORDINARY_NAME.fullmatch(name)
-        yield "Input" if is_plain else name, _some(lines)
+        yield "Input" if is_plain else name, some_lines(lines)
     for option, text in case.side_files.items():
         visible = text.replace("\ufeff", "<BOM>").replace("\r", "<CR>").removesuffix("\n")
         lines = [_line(line) for line in visible.split("\n")] if text else []
-        yield f"--{option}", _some(lines)
+        yield f"--{option}", some_lines(lines)
     if options := Case({}, case.options).inputs().args:
         yield "Options", _clip(" ".join(options))
 
@@ -100,17 +100,18 @@ def _line(line: str) -> str:
     return _clip(line) if line.strip() else "(only white space)"
 
 
-def _some(lines: list[str]) -> str:
+def some_lines(lines: list[str]) -> str:
     if len(lines) > MAX_LINES:
         lines = [*lines[:MAX_LINES], f"... and {len(lines) - MAX_LINES:,} more lines"]
     return "\n".join(lines) or "(empty)"
 
 
-def _answer_rows(judged: JudgedRun) -> Iterator[Row]:
+def answer_rows(judged: JudgedRun) -> Iterator[Row]:
     found, is_text = judged.comparison, judged.answer.rules.format == "text"
+    labels = judged.answer.labels
 
     def shown(item: Any) -> str:
-        return item if is_text and item.isprintable() else legible(item)
+        return item if is_text and item.replace("\t", "").isprintable() else legible(item)
 
     def record(key: Any, value: Any, start: int = 0) -> str:
         return f"{_clip(shown(key))}  {_clip(shown(value), start)}"
@@ -126,9 +127,13 @@ def _answer_rows(judged: JudgedRun) -> Iterator[Row]:
     for key, right, wrong in found.different[:MAX_RECORDS]:
         # Both are cut at the same place, just before they part, so that they never look alike.
         start = max(0, len(os.path.commonprefix([shown(right), shown(wrong)])) - WIDTH // 2)
-        yield "Expected", record(key, right, start)
-        yield "Your job", record(key, wrong, start)
-    strays = {"Missing": found.missing, "Extra": found.extra, "Key repeated": found.repeated}
+        yield labels.expected, record(key, right, start)
+        yield labels.actual, record(key, wrong, start)
+    strays = {
+        labels.missing: found.missing,
+        labels.extra: found.extra,
+        "Key repeated": found.repeated,
+    }
     for label, records in strays.items():
         for key, value in records[:MAX_RECORDS]:
             yield label, record(key, value)

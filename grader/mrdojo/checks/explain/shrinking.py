@@ -9,21 +9,29 @@ used up its runs.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
-from mrdojo.catalog.cases import Case, lines_of, text_of
+from mrdojo.catalog.cases import Case, as_bytes, as_text, lines_of, text_of
 from mrdojo.catalog.inputs import InputKind
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 
-MAX_RUNS = 150
 RUNS_KEPT_FOR_THE_SCHEDULE = 10
-MAX_BYTES = 4_000_000  # of input, over all the runs
+RUNS_CHARGED_FOR_TOO_LARGE_A_CASE = 15
 # Up to this many lines, one task for each keeps a fault in view while lines are taken away.
 FEW_LINES = 40
 
 T = TypeVar("T")
 Part = Literal["files", "side_files"]
+
+
+@dataclass(frozen=True)
+class Effort:
+    runs: int = 150
+    bytes: int = 4_000_000  # of input, over all the runs
+
+
+USUAL_EFFORT = Effort()
 
 
 def _simpler(schedule: Schedule) -> Iterator[Schedule]:
@@ -49,9 +57,10 @@ class Shrinker:
         schedule: Schedule,
         fails: Callable[[Case, Schedule], bool],
         kind: InputKind,
+        effort: Effort = USUAL_EFFORT,
     ) -> None:
         self.case, self.schedule, self.fails, self.kind = case, schedule, fails, kind
-        self.runs_left, self.bytes_left = MAX_RUNS, MAX_BYTES
+        self.runs_left, self.bytes_left = effort.runs, effort.bytes
         self.tried = {(case.identity, schedule)}
 
     def shrink(self) -> None:
@@ -75,7 +84,7 @@ class Shrinker:
         if self.runs_left <= 0 or (case.identity, schedule) in self.tried:
             return False
         if case.size > self.bytes_left:
-            self.runs_left -= MAX_RUNS // 10  # Even making candidates of this size is slow.
+            self.runs_left -= RUNS_CHARGED_FOR_TOO_LARGE_A_CASE  # Even making one is slow.
             return False
         self.tried.add((case.identity, schedule))
         self.runs_left -= 1
@@ -117,8 +126,8 @@ class Shrinker:
     def _take_out_lines(self, part: Part, name: str) -> None:
         # First see whether a BOM or the kind of line end has anything to do with it.
         self._try(self._with_text(part, name, text_of(lines_of(self._text(part, name)))))
-        raw_lines = self._text(part, name).encode().splitlines(keepends=True)
-        lines = [line.decode() for line in raw_lines]
+        raw_lines = as_bytes(self._text(part, name)).splitlines(keepends=True)
+        lines = [as_text(line) for line in raw_lines]
         top, rest = lines[: self.kind.lines_at_top], lines[self.kind.lines_at_top :]
         self._fewest(rest, lambda kept: self._with_text(part, name, "".join(top + kept)))
 

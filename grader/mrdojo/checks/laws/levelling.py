@@ -52,7 +52,12 @@ SHUFFLE = Quantity("shuffle", 40, 0, 400_000)
 
 
 def memory(
-    runs: Runs, grow: Grow, cause: str, answer_may_be_held: bool, reducers_only: bool
+    runs: Runs,
+    grow: Grow,
+    cause: str,
+    answer_may_be_held: bool,
+    reducers_only: bool,
+    sizes: tuple[int, ...] = SIZES,
 ) -> Verdict:
     def readings(judged: JudgedRun) -> dict[object, Reading]:
         found: dict[object, Reading] = {}
@@ -69,7 +74,7 @@ def memory(
         return found
 
     quantity = MEMORY if answer_may_be_held else replace(MEMORY, bytes_for_each_of_the_answer=0)
-    return _levels_off(quantity, lambda size: runs.right(grow(size)), readings)
+    return _levels_off(quantity, lambda size: runs.right(grow(size)), readings, sizes)
 
 
 def shuffle(runs: Runs, grow: Grow, cause: str) -> Verdict:
@@ -101,10 +106,11 @@ def _levels_off(
     quantity: Quantity,
     run: Callable[[int], JudgedRun],
     readings: Callable[[JudgedRun], dict[object, Reading]],
+    sizes: tuple[int, ...] = SIZES,
 ) -> Verdict:
-    small = run(SIZES[0])
+    small = run(sizes[0])
     before = readings(small)
-    for smaller_size, size in zip(SIZES, SIZES[1:], strict=False):
+    for smaller_size, size in zip(sizes, sizes[1:], strict=False):
         large = run(size)
         after = readings(large)
         answer_growth = max(0, large.answer.size - small.answer.size)
@@ -112,7 +118,7 @@ def _levels_off(
         allowed += quantity.bytes_for_each_of_the_answer * answer_growth
         # Any method's growth is a reason to look further. But a buffer may happen to be fuller at
         # the end of one input than of another, so only a new high for the task counts against it.
-        is_last = size == SIZES[-1]
+        is_last = size == sizes[-1]
         earlier = {
             key: was.most_in_its_task if is_last else was.bytes for key, was in before.items()
         }

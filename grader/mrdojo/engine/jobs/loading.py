@@ -57,12 +57,15 @@ class Loader:
             sys.argv = outer_argv
 
     def _remove_own_modules(self) -> dict[str, ModuleType]:
+        return {name: sys.modules.pop(name) for name in self._own_modules()}
+
+    def _own_modules(self) -> dict[str, ModuleType]:
         own = ["__main__"] + [
             name
             for name in sys.modules.keys() - self._modules_before
             if any(map(self.owns, _locations(sys.modules[name])))
         ]
-        return {name: sys.modules.pop(name) for name in own if name in sys.modules}
+        return {name: sys.modules[name] for name in own if name in sys.modules}
 
     def _run_script(self) -> type:
         module = sys.modules["__main__"] = ModuleType("__main__")

@@ -43,6 +43,7 @@ class Runner:
     allowance: Allowance | None = None
     print_limit: int | None = None
     cores: int = 1
+    first_hash: int = 0  # which of the pool's hash seeds comes first, if the schedule mixes them
     on_disk: bool = False
     keeps_every_step: bool = True  # Otherwise only the last step's files stay on disk.
     sized_by_input: bool = False  # The schedule's numbers of splits and reducers are not used.
@@ -152,7 +153,7 @@ class Runner:
         takes_turns = self.sized_by_input and sizing.is_one_of_many(task) and can_fork()
         outcome = self.workers.call(
             Request(self.program, task, self.print_limit, forgets_imports=takes_turns),
-            hash_choice=turn if self.schedule.mixed_hashes else 0,
+            hash_choice=self.first_hash + turn if self.schedule.mixed_hashes else 0,
             isolated=task.schedule.isolated and not takes_turns,
             allowance=self.allowance,
             progress=progress,

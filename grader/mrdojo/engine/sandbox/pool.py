@@ -26,13 +26,13 @@ class WorkerPool:
     """Worker processes for one job at a time. Without rules, the job is the user's own."""
 
     def __init__(
-        self, rules: Rules | None = None, parent: Path | None = None, mixes_hashes: bool = False
+        self, rules: Rules | None = None, parent: Path | None = None, hash_seeds: int = 1
     ) -> None:
         self.rules = rules
         self.root = Path(tempfile.mkdtemp(prefix="mrdojo-", dir=parent)).resolve()
         # A fault that may have made a job fail, although no task could tell.
         self.disturbance: MachineError | None = None
-        seeds = HASH_SEEDS if rules or mixes_hashes else HASH_SEEDS[:1]
+        seeds = HASH_SEEDS if rules else range(HASH_SEEDS[0], HASH_SEEDS[0] + hash_seeds)
         self._launchers = [Launcher(self.root, rules, seed) for seed in seeds]
         self._idle: list[list[Process]] = [[] for _ in seeds]
         self._calls: set[Call] = set()

@@ -129,7 +129,8 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
                 if error.errno not in _MACHINE_ERRORS:
                     raise
                 give_up(Outcome(failure=Failure("machine", f"a task could not be set up: {error}")))
-            outcome.reusable = pristine() and folders.are_clean
+            is_sharing = bool(request.task and request.task.probes.shared_modules)
+            outcome.reusable = is_sharing or (pristine() and folders.are_clean)
             if request.forgets_imports and not forget_imports(first_modules):
                 outcome.reusable = False
             pipes.send(outgoing, outcome)

@@ -3,10 +3,12 @@
 import builtins
 import io
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import groupby
 from operator import itemgetter
+from types import ModuleType
 from typing import Any
 
 from mrjob.protocol import PickleProtocol
@@ -21,6 +23,7 @@ MAX_EVENTS = 50_000
 
 class ProbedLoader(Loader):
     _shared: dict[str, Any] = {}  # for each script, the one job that serves all of its tasks
+    _loaded: dict[str, tuple[type, dict[str, ModuleType]]] = {}  # or else its class and modules
 
     def __init__(self, program: Program, task: Task) -> None:
         super().__init__(program)
@@ -38,6 +41,15 @@ class ProbedLoader(Loader):
                 job.internal_protocol = PickleProtocol
             self.latest = job
             yield job
+
+    def _run_script(self) -> type:
+        if not self.probes.shared_modules:
+            return super()._run_script()
+        if self.program.script not in self._loaded:
+            self._loaded[self.program.script] = super()._run_script(), self._own_modules()
+        job_class, modules = self._loaded[self.program.script]
+        sys.modules.update(modules)
+        return job_class
 
 
 class ProbedJob:

@@ -9,14 +9,17 @@ ABSENT = "(no record)"
 
 def answer_phase(attempt: JudgedRun, last: Phase, lineage: Lineage) -> Phase:
     found = attempt.comparison
+    labels = attempt.answer.labels
+    shown = str if attempt.answer.rules.format == "text" else legible
     box = Box("", when_empty="no records, and none expected")
+    box.columns = labels.expected, labels.actual
     if found.malformed is not None:
         box.error = f"This is not a JSON key, a tab and a JSON value:\n{found.malformed}"
     else:
-        wrong = {(legible(key), legible(value)): ABSENT for key, value in found.missing}
+        wrong = {(shown(key), shown(value)): ABSENT for key, value in found.missing}
         for key, expected, actual in found.different:
-            wrong[legible(key), legible(expected)] = legible(actual)
-        right = [(legible(key), legible(value)) for key, value in attempt.answer.pairs]
+            wrong[shown(key), shown(expected)] = shown(actual)
+        right = [(shown(key), shown(value)) for key, value in attempt.answer.pairs]
         for key, value in right if attempt.answer.rules.in_order else sorted(right):
             row = Row(key, value, expected=value)
             if (key, value) in wrong:
@@ -24,7 +27,7 @@ def answer_phase(attempt: JudgedRun, last: Phase, lineage: Lineage) -> Phase:
             box.rows.append(row)
         for records, instead in (found.extra, ABSENT), (found.repeated, "(this key only once)"):
             for key, value in records:
-                box.rows.append(Row(legible(key), legible(value), expected=instead, mark="wrong"))
+                box.rows.append(Row(shown(key), shown(value), expected=instead, mark="wrong"))
     for row in box.rows:
         sources = [source for source in last.rows if source.key == row.key]
         row.own_key = sources[0].own_key if sources else None

@@ -36,6 +36,7 @@ class Box:
     when_empty: str = "nothing"
     printed: str = ""
     error: str = ""
+    columns: tuple[str, str] = ("", "")  # in the answer: the headings over `expected` and `value`
 
 
 @dataclass

@@ -228,7 +228,7 @@ class _StepLayout:
             rows = [Row(e.key, e.value, own_key=own, note=note) for e in call.yielded]
             if call.given and not rows and not (task.failure and call is calls[-1]):
                 rows = [Row(call.given.key, "nothing", own_key=own, mark="nothing")]
-            if not groups:
+            if not (groups or task.records_out):
                 dropped = "dropped, because this reducer had no input"
                 rows = [replace(row, note=dropped, mark="nothing") for row in rows]
             for row in rows:

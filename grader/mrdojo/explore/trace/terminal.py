@@ -64,8 +64,9 @@ def _answer_lines(box: Box) -> Iterator[str]:
     if not box.rows:
         return
     keys = _width(["Key", *(row.key for row in box.rows)])
-    expected = _width(["Expected", *(row.expected for row in box.rows)])
-    yield style(f"    {'Key':<{keys}}  {'Expected':<{expected}}  Your job", dim=True)
+    right, given = box.columns
+    expected = _width([right, *(row.expected for row in box.rows)])
+    yield style(f"    {'Key':<{keys}}  {right:<{expected}}  {given}", dim=True)
     for row in box.rows:
         line = printable(f"{row.key:<{keys}}  {row.expected:<{expected}}  {row.value}")
         yield f"  {mark('failed' if row.mark else 'passed')} {line}"

@@ -1,0 +1,103 @@
+"""Growth and waste: what would make a sound job slow on a cluster. None of it is a fault."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from mrdojo.audit.explaining import words_for
+from mrdojo.audit.oracle import Oracle
+from mrdojo.audit.results import Advice
+from mrdojo.audit.sampling import Sampler, line_count
+from mrdojo.catalog.cases import Case
+from mrdojo.checks.judge import InvalidCase
+from mrdojo.checks.laws import levelling, timing
+from mrdojo.checks.laws.measuring import Runs, Verdict, WentWrong, in_bytes
+from mrdojo.checks.laws.spreading import MAX_KEY_SHOWN
+from mrdojo.checks.shuffle import StepShuffle
+from mrdojo.engine.results import Run, StepRun
+from mrdojo.engine.shuffle.codec import readable
+
+LEAST_SHUFFLE_BYTES = 10_000  # Below this, the figures say little.
+# A key is hot if it has this share of the shuffle, and so many times an even share.
+HOT_SHARE, HOT_TIMES = 0.25, 4
+# A combiner is missed if a task sends so many records for each key, and they boil down so much.
+RECORDS_FOR_A_KEY, BOILING_DOWN = 5, 5
+MOST_BYTES_TIMED, MOST_BYTES_METERED, LEAST_LINES = 1_000_000, 200_000, 400
+
+
+def on_the_shuffle(run: Run) -> Iterator[Advice]:
+    """`run` is the laptop's, whose combiner has done all that it can."""
+    for step_run in run.steps:
+        if step_run.round > 1 or not step_run.step.has_reducer:
+            continue
+        shuffle = StepShuffle(step_run)
+        if shuffle.bytes > LEAST_SHUFFLE_BYTES:
+            yield from _on_the_spread(step_run, shuffle)
+            yield from _on_combining(step_run, shuffle)
+
+
+def _on_the_spread(step_run: StepRun, shuffle: StepShuffle) -> Iterator[Advice]:
+    [(key, size)] = shuffle.bytes_by_key.most_common(1)
+    key, keys = readable(key)[:MAX_KEY_SHOWN], len(shuffle.bytes_by_key)
+    sent = f"{step_run.title} shuffles {shuffle.records:,} records ({in_bytes(shuffle.bytes)})"
+    if keys == 1:
+        yield _advice("one-key", f"{sent}, all under the key {key}.")
+    elif step_run.step.pinned_reducers == 1:
+        yield _advice("few-reducers", f"{sent}, all to its one reducer.")
+    elif size / shuffle.bytes > max(HOT_SHARE, min(HOT_TIMES / keys, 0.9)):
+        share = f"{size / shuffle.bytes:.0%}"
+        yield _advice("one-key", f"{sent} under {keys:,} keys. The key {key} has {share} of that.")
+
+
+def _on_combining(step_run: StepRun, shuffle: StepShuffle) -> Iterator[Advice]:
+    keys = sum(block.key_count for task in step_run.maps for block in task.blocks)
+    written = sum(task.bytes_out for task in step_run.reduces)
+    is_repetitive = shuffle.records > RECORDS_FOR_A_KEY * keys
+    if not step_run.step.has_combiner and is_repetitive and shuffle.bytes > BOILING_DOWN * written:
+        figures = (
+            f"{step_run.title} shuffles {shuffle.records:,} records ({in_bytes(shuffle.bytes)}) to "
+            f"write {in_bytes(written)}. If a combiner can merge them, {keys:,} would do."
+        )
+        yield _advice("no-local-aggregation", figures)
+
+
+def on_growth(oracle: Oracle, sampler: Sampler, case: Case) -> Iterator[Advice]:
+    """The laws of growth, on smaller and larger parts of the user's own input."""
+    lines = line_count(case)
+    if lines < LEAST_LINES or sampler.keeps_files_whole:
+        return
+    runs = Runs(oracle.judge(), oracle.answer)
+    line_bytes = case.size / lines
+
+    def time_law() -> Verdict:
+        size = min(case.size, MOST_BYTES_TIMED)
+        large = case if size == case.size else sampler.stretches(size)
+        return timing.with_more_input(runs, sampler.stretches(size // 16), large, "slows-down")
+
+    def memory_law() -> Verdict:
+        most = int(min(case.size, MOST_BYTES_METERED) / line_bytes)
+        return levelling.memory(
+            runs,
+            lambda count: sampler.stretches(int(count * line_bytes)),
+            "holds-its-input",
+            answer_may_be_held=True,
+            reducers_only=False,
+            sizes=(most // 16, most // 4, most),
+        )
+
+    # What a script uses, it uses in a process of its own, which the engine does not measure.
+    if not any(step.commands or step.filters for step in oracle.job.steps):
+        yield from _broken(memory_law)
+        yield from _broken(time_law)
+
+
+def _broken(law: Callable[[], Verdict]) -> Iterator[Advice]:
+    with suppress(WentWrong, InvalidCase):
+        finding = law().finding
+        if finding and finding.diagnosis:
+            _, _, table = finding.message.partition("\n\n")  # An audit has no limit to speak of.
+            yield _advice(finding.diagnosis, table)
+
+
+def _advice(cause: str, figures: str) -> Advice:
+    words = words_for(cause)
+    return Advice(cause, words.title, figures, words.mend)

@@ -1,0 +1,165 @@
+"""Says whether two outputs of one job are the same answer, though their text may differ.
+
+Records may come in any order. Two records are the same if they differ only in the order of a dict
+or a set, or in fractions that were rounded another way.
+"""
+
+import ast
+import json
+import re
+import warnings
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mrdojo.audit.pickles import spelt_out
+from mrdojo.catalog.outputs import OutputRules
+from mrdojo.checks.comparing import NEARBY, Answer, Comparison, Labels, compare, same
+
+LABELS = Labels("On a laptop", "On a cluster", "Laptop only", "Cluster only")
+
+# Not a part of a name, of a version or of an IP address. Commas may stand between its thousands.
+_DIGITS = r"\d{1,3}(?:,\d{3})+(?=\.\d)|\d+"
+_NUMBER = re.compile(rf"(?<![\w.])(-?(?:{_DIGITS})(?:\.\d+)?(?:[eE][-+]?\d{{1,3}})?)(?!\d|\.\d)")
+_STAMP = re.compile(
+    r"\d\d:\d\d:\d\d(\.\d+)?|\b[12]\d{9}(\d{3})*(\.\d+)?\b|\b[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b"
+)
+_LIST_SEPARATORS = re.compile(r"[\s,;|]+")
+
+
+class Shape(NamedTuple):
+    """A record, taken apart."""
+
+    words: list[str]  # the stretches between its numbers
+    numbers: list[str]
+
+    @classmethod
+    def of(cls, text: str) -> "Shape":
+        parts = _NUMBER.split(text)
+        return cls(parts[::2], [number.replace(",", "") for number in parts[1::2]])
+
+    @property
+    def rank(self) -> tuple[list[str], list[float]]:
+        """Records that differ only by rounding get neighbouring ranks."""
+        return self.words, [float(number) for number in self.numbers]
+
+
+@dataclass(frozen=True)
+class Leniency:
+    """What else two outputs may differ in."""
+
+    any_order: bool = False  # of the items in a list
+    stamps: bool = False  # times of day and random ids
+    everything: bool = False  # Then only a crash counts.
+
+    def answer_of(self, output: bytes) -> Answer:
+        return Answer(self.records_of(output), OutputRules(format="text"), LABELS)
+
+    def records_of(self, output: bytes) -> list[str]:
+        """Each line of an output as text, without the white space at its end."""
+        records = [spelt_out(line).rstrip() for line in output.splitlines()]
+        if not self.stamps:
+            return records
+        # A job may well print the same stamped line in each of its tasks.
+        stamped = {_STAMP.sub("(stamp)", record) for record in records if _STAMP.search(record)}
+        return [record for record in records if not _STAMP.search(record)] + sorted(stamped)
+
+    def compare(self, answer: Answer, output: bytes) -> Comparison:
+        """The checks' comparison, once each record that matches is spelt as in the answer."""
+        right, given = Counter(answer.lines), Counter(map(str.encode, self.records_of(output)))
+        if self.everything or right == given:
+            return Comparison(answer, answer.lines)
+        only_right, only_given = list((right - given).elements()), list((given - right).elements())
+        lines = [*(right & given).elements(), *self._respelt(only_right, only_given)]
+        return compare(answer, b"".join(line + b"\n" for line in lines))
+
+    def shape(self, line: bytes) -> Shape:
+        text = line.decode()
+        key, tab, value = text.partition("\t")
+        if not tab:
+            return Shape.of(_in_one_spelling(key, self.any_order))
+        return Shape.of(
+            f"{_in_one_spelling(key, False)}\t{_in_one_spelling(value, self.any_order)}"
+        )
+
+    def _respelt(self, right: list[bytes], given: list[bytes]) -> list[bytes]:
+        """The given lines, with its partner among the right ones in place of each that has one."""
+        waiting = self._ranked(right)[::-1]  # Taking from the end is quick.
+        lines = []
+        for shape, line in self._ranked(given):
+            while waiting and self._is_passed(waiting, shape):
+                waiting.pop()
+            for place in reversed(range(max(0, len(waiting) - NEARBY), len(waiting))):
+                if self.agree(waiting[place][0], shape):
+                    line = waiting.pop(place)[1]
+                    break
+            lines.append(line)
+        return lines
+
+    def _ranked(self, lines: list[bytes]) -> list[tuple[Shape, bytes]]:
+        return sorted(((self.shape(line), line) for line in lines), key=lambda pair: pair[0].rank)
+
+    def _is_passed(self, waiting: list[tuple[Shape, bytes]], shape: Shape) -> bool:
+        """Whether the next waiting line ranks so far before this shape that it has no partner."""
+        middle = NEARBY // 2
+        return len(waiting) > middle and waiting[-middle][0].rank < shape.rank
+
+    def agree(self, one: Shape, other: Shape) -> bool:
+        return one.words == other.words and all(map(is_close, one.numbers, other.numbers))
+
+
+def is_close(one: str, other: str) -> bool:
+    """Whole numbers must be equal. A fraction may be one step off in its last digit."""
+    if one == other or (is_whole(one) and is_whole(other)):
+        return one == other or {one, other} == {"0", "-0"}
+    steps = sorted([_last_place(one), _last_place(other)])
+    # awk prints a whole number in full, and its neighbours to six digits.
+    step = steps[1] if steps[1] > 1 else steps[0]
+    return abs(float(one) - float(other)) <= 1.01 * step or same(float(one), float(other))
+
+
+def is_whole(number: str) -> bool:
+    return number.lstrip("-").isdigit()
+
+
+def _last_place(number: str) -> float:
+    """What one step in a number's last digit is worth: 0.01 for 12.34."""
+    digits, _, exponent = number.lower().partition("e")
+    return float(f"1e{int(exponent or 0) - len(digits.partition('.')[2])}")
+
+
+def _in_one_spelling(text: str, any_order: bool) -> str:
+    """The text with each dict and set in it sorted, and with `any_order` each list too."""
+    if not (any_order or "{" in text):
+        return text
+    for read in (json.loads, _python_value):
+        try:
+            return _spelt(read(text), any_order)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+    # Such as a key, a comma and a dict, or values with tabs between them.
+    before, bracket, rest = re.split(r"([\[{])", text + "{", maxsplit=1)
+    if before and rest:
+        return before + _in_one_spelling(bracket + rest[:-1], any_order)
+    return _spelt(text, any_order)
+
+
+def _python_value(text: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.literal_eval(text)
+
+
+def _spelt(value: Any, any_order: bool) -> str:
+    def in_order(items: list[str]) -> str:
+        return ", ".join(sorted(items, key=lambda item: Shape.of(item).rank))
+
+    if isinstance(value, dict):
+        items = [f"{_spelt(key, False)}: {_spelt(item, any_order)}" for key, item in value.items()]
+        return "{" + ", ".join(sorted(items)) + "}"
+    if isinstance(value, set | list | tuple):
+        items = [_spelt(item, any_order) for item in value]
+        is_unordered = any_order or isinstance(value, set)
+        return "[" + (in_order(items) if is_unordered else ", ".join(items)) + "]"
+    if isinstance(value, str):
+        return '"' + (in_order(_LIST_SEPARATORS.split(value)) if any_order else value) + '"'
+    return repr(value)

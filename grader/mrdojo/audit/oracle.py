@@ -1,0 +1,68 @@
+"""The job as its own oracle: what it gives on a laptop is what every other schedule must give."""
+
+from dataclasses import replace
+
+from mrdojo.audit.job import AuditedJob
+from mrdojo.audit.matching import Leniency
+from mrdojo.catalog.cases import Case
+from mrdojo.catalog.inputs import KINDS
+from mrdojo.checks.comparing import Answer
+from mrdojo.checks.judge import LAPTOP, InvalidCase, Judge, JudgedRun
+from mrdojo.engine.results import Run
+from mrdojo.engine.schedule import Schedule
+
+ANSWERS_KEPT = 4
+
+
+class Crashed(InvalidCase):
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+
+class Oracle:
+    def __init__(self, job: AuditedJob) -> None:
+        self.job = job
+        self.schedule: Schedule = LAPTOP
+        self.leniency = Leniency(any_order=True)
+        self.latest = Run()
+        self._answers: dict[object, Answer] = {}
+
+    def judge(self, any_order: bool = True) -> Judge:
+        leniency = replace(self.leniency, any_order=any_order)
+        return Judge(self.job, self.answer, KINDS[None], leniency.compare)
+
+    def answer(self, case: Case) -> Answer:
+        if not case.size:
+            raise InvalidCase
+        known = self._answers.pop(case.identity, None)
+        known = known or self.leniency.answer_of(self.output(case))
+        self._answers[case.identity] = known
+        if len(self._answers) > ANSWERS_KEPT:
+            del self._answers[next(iter(self._answers))]  # The one that was used longest ago.
+        return known
+
+    def allow_for_chance(self) -> None:
+        """Overlook stamps from now on or, if that was not enough, any difference at all."""
+        self.leniency = replace(self.leniency, stamps=True, everything=self.leniency.stamps)
+        self._answers.clear()
+
+    def output(self, case: Case, seed: int = 0, job: AuditedJob | None = None) -> bytes:
+        run = (job or self.job).run(case.inputs(), replace(self.schedule, seed=seed))
+        self.latest = run
+        if run.failure:
+            raise Crashed(run)
+        return b"".join(piece.data for piece in run.output)
+
+    def is_by_chance(self, judge: Judge, judged: JudgedRun, repeats: int) -> bool:
+        """Whether the laptop's own answer changes with the time, or with random numbers."""
+        jobs = [self.job] * repeats
+        if self.job.reseeded != self.job:
+            jobs.append(self.job.reseeded)
+        for seed, job in enumerate(jobs, 100):
+            try:
+                if not judge.compare(judged.answer, self.output(judged.case, seed, job)).matches:
+                    return True
+            except Crashed:
+                if job is self.job:
+                    return True
+        return False

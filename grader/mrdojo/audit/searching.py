@@ -1,0 +1,92 @@
+"""Runs the job under one schedule after another, and yields each run that disagrees."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mrdojo.audit import trials
+from mrdojo.audit.oracle import Oracle
+from mrdojo.audit.results import Tried
+from mrdojo.audit.sampling import Sampler, line_count
+from mrdojo.catalog.cases import Case
+from mrdojo.checks.explain.evidence import describe_schedule
+from mrdojo.checks.judge import LAPTOP, InvalidCase, JudgedRun
+from mrdojo.checks.shuffle import StepShuffle
+from mrdojo.engine.results import Run
+from mrdojo.engine.schedule import Schedule
+
+FEW_LINES = 24
+MORE_REDUCERS = range(4, 40)
+
+
+class Search:
+    def __init__(self, oracle: Oracle, sampler: Sampler, case: Case) -> None:
+        self.oracle, self.job, self.sampler, self.case = oracle, oracle.job, sampler, case
+        self.tried: list[Tried] = []
+        self.in_another_order: JudgedRun | None = None  # a run that differs only in its lists
+        self._parted: set[int] = set()  # the steps whose keys have gone to more than one reducer
+
+    def suspects(self, on_a_laptop: Run) -> Iterator[JudgedRun]:
+        if self.oracle.schedule != LAPTOP:
+            yield from self._try(self.case, LAPTOP)
+        for schedule in trials.ON_THE_INPUT:
+            yield from self._try(self.case, trials.for_files(schedule, self.case))
+        # A few keys may all have gone to one reducer by chance.
+        for reducers in MORE_REDUCERS:
+            if not self._has_keys_to_part(on_a_laptop):
+                break
+            yield from self._try(self.case, replace(trials.MANY_REDUCERS, reducers=reducers))
+        line_bytes = self.case.size // max(line_count(self.case), 1)
+        few_lines = self.sampler.stretches(FEW_LINES * line_bytes)
+        if few_lines.size < 10 * FEW_LINES * line_bytes:  # Some jobs take only whole files.
+            for schedule in trials.ON_A_FEW_LINES:
+                yield from self._try(few_lines, schedule)
+        # Two lines may lack something that the job counts on, so only an idle reducer matters.
+        for judged in self._try(self.sampler.stretches(2 * line_bytes), trials.MANY_REDUCERS):
+            if has_idle_trouble(judged.run):
+                yield judged
+        if self.job.takes_lines_in_any_order:
+            yield from self._try(self.case, trials.IN_PILES)
+
+    def _try(self, case: Case, schedule: Schedule) -> Iterator[JudgedRun]:
+        if not self.job.has_combiner:
+            schedule = schedule.without("combiner")
+        self.job.clock.begin(f"trying schedule {len(self.tried) + 1}")
+        try:
+            judged = trials.run(self.oracle.judge(any_order=False), case, schedule)
+        except InvalidCase:
+            return
+        self.tried.append(Tried(line_count(case), _described(schedule)))
+        for step_run in judged.run.steps if case is self.case else ():
+            if len({block.partition for task in step_run.maps for block in task.blocks}) > 1:
+                self._parted.add(step_run.number)
+        if not (judged.passed or judged.run.failure):
+            output = b"".join(piece.data for piece in judged.run.output)
+            in_any_order = self.oracle.judge().compare(judged.answer, output)
+            if in_any_order.matches and schedule != trials.IN_PILES:
+                self.in_another_order = self.in_another_order or judged
+            judged = replace(judged, comparison=in_any_order)
+        if not judged.passed:
+            yield judged
+
+    def _has_keys_to_part(self, run: Run) -> bool:
+        return any(
+            len(StepShuffle(step_run).bytes_by_key) > 1
+            for step_run in run.steps
+            if step_run.number not in self._parted and not step_run.step.pinned_reducers
+        )
+
+
+def has_idle_trouble(run: Run) -> bool:
+    """Whether a reducer that had no input crashed, or wrote a record."""
+    return any(
+        not (task.split or task.blocks) and (outcome.failure or outcome.records_out)
+        for step_run in run.steps
+        for task, outcome in zip(step_run.given, step_run.tasks, strict=False)
+    )
+
+
+def _described(schedule: Schedule) -> str:
+    """In words, without what every schedule here has in common."""
+    if schedule == trials.IN_PILES:
+        return "each line is parted from its neighbours"
+    return describe_schedule(schedule.without(*trials.CLUSTER.differences())) or "1 map task"

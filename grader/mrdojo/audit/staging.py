@@ -1,0 +1,123 @@
+"""The files that a task finds: on a laptop all that it names, on a cluster those it declares."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+
+from mrdojo.catalog.cases import as_bytes, as_text
+from mrdojo.engine.jobs.sources import JobTooLarge, job_files
+from mrdojo.engine.messages import Plan, Program
+from mrdojo.engine.runners.scripts import Scripts
+
+_PATH = re.compile(r"(?:\b[A-Za-z]:)?[\w./\\~+-]+")
+# Every machine of a cluster has these, such as /usr/share/dict/words.
+_EVERYWHERE = ("/usr/", "/etc/", "/opt/", "/dev/", "/proc/", "/sys/")
+MAX_SCRIPT_BYTES = 1 << 20
+
+
+def own_files(script: Path | Scripts, plan: Plan) -> dict[str, bytes]:
+    """The job's code, the script first, with the small files beside it that the code names."""
+    files: dict[str, bytes] = {}
+    for path in script.python_scripts if isinstance(script, Scripts) else [Path(plan.script)]:
+        try:
+            files |= job_files(path.absolute())
+        except JobTooLarge:
+            files[path.name] = path.read_bytes()
+    in_commands = {
+        word for step in plan.steps for words in step.commands.values() for word in words
+    }
+    for name in sorted(in_commands.intersection(plan.files)):
+        path = Path(plan.files[name])
+        if path.is_file() and path.stat().st_size <= MAX_SCRIPT_BYTES:
+            files[name] = path.read_bytes()
+    return files
+
+
+@dataclass
+class Stage:
+    """Lays out copies of a job's files, so that no run can harm the originals."""
+
+    declared: Program  # as `mrdojo run` would start it
+    plan: Plan
+    inputs: list[str]
+    root: Path
+
+    def is_code(self, name: str) -> bool:
+        commands = [words for step in self.plan.steps for words in step.commands.values()]
+        is_script = name == PurePath(self.plan.script).name or name.lower().endswith(".py")
+        return is_script or any(name in words for words in commands)
+
+    def on_a_laptop(self, files: dict[str, bytes]) -> Program:
+        folder = self._folder_with(files)
+        for name, path in self._named_files(files):
+            copy = folder / name
+            is_inside = not PurePath(name).is_absolute() and ".." not in PurePath(name).parts
+            is_declared = is_inside and PurePath(name).parts[0] in self._declared_names
+            if is_inside and not is_declared and not copy.exists():
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(path, copy)
+        return self._program(folder)
+
+    def on_a_cluster(self, files: dict[str, bytes]) -> Program:
+        """A file with a full path would be found from any folder, so its path is changed."""
+        full_paths = {name for name, _ in self._named_files(files) if os.path.isabs(name)}
+        full_paths -= {name for name in full_paths if os.access(name, os.X_OK) and os.name != "nt"}
+
+        def out_of_reach(found: re.Match[str]) -> str:
+            return f"not-sent-{PurePath(found[0]).name}" if found[0] in full_paths else found[0]
+
+        def changed(text: str) -> str:
+            return _PATH.sub(out_of_reach, text)
+
+        code = {n: as_bytes(changed(as_text(files[n]))) for n in files if self.is_code(n)}
+        program = self._program(self._folder_with(code))
+        program.args = [changed(arg) for arg in program.args]
+        program.env = {name: changed(value) for name, value in program.env.items()}
+        return program
+
+    @property
+    def _declared_names(self) -> set[str]:
+        return {*self.declared.links, *self.declared.archives}
+
+    def _named_files(self, files: dict[str, bytes]) -> Iterator[tuple[str, Path]]:
+        """Each word of the job's code and settings that names a file, other than an input."""
+        texts = [as_text(files[name]) for name in files if self.is_code(name)]
+        texts += [*self.declared.args, *self.declared.env.values()]
+        for step in self.plan.steps:
+            texts += [*step.jobconf.values(), *map(" ".join, step.commands.values())]
+        names = {*_PATH.findall("\n".join(texts)), *self.declared.args}
+        homes = [Path.cwd(), Path(self.declared.script).parent]
+        homes += [Path(path).absolute().parent for n, path in self.plan.files.items() if n in files]
+        for name in sorted(name for name in names if not name.startswith(_EVERYWHERE)):
+            with suppress(StopIteration):
+                path = next(home / name for home in homes if os.path.isfile(home / name))
+                if str(path) not in self.inputs:
+                    yield name, path
+
+    def _folder_with(self, files: dict[str, bytes]) -> Path:
+        """A new folder with these files, and with those that the job declares."""
+        folder = Path(tempfile.mkdtemp(dir=self.root))
+        for name, content in files.items():
+            if self.is_code(name) or PurePath(name).parts[0] not in self._declared_names:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
+                (folder / name).chmod(0o700)
+        for name, copy in self.declared.links.items():
+            if os.path.isdir(copy):
+                shutil.copytree(copy, folder / name, dirs_exist_ok=True)
+            elif not (folder / name).exists():
+                shutil.copy(copy, folder / name)
+        return folder
+
+    def _program(self, folder: Path) -> Program:
+        links = {path.name: str(path) for path in folder.iterdir()}
+        script = Path(self.declared.script)
+        program = replace(self.declared, script=str(folder / script.name), links=links)
+        if not program.commands:  # Reading the code does not show every import.
+            program.import_paths = [*program.import_paths, str(script.parent)]
+        return program
