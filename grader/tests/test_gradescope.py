@@ -201,11 +201,11 @@ def test_a_misnamed_job_is_held_and_an_extension_counts(autograder):
 
 
 def test_running_out_of_time_is_said_and_fails_the_build(autograder):
-    write(autograder / "source/autograder.json", '{"secret":"s","minutes":0.06,"memory_mb":768}')
+    write(autograder / "source/autograder.json", '{"secret":"s","minutes":0.06}')
     results = results_of(autograder, {"word_count.py": "import time\ntime.sleep(60)"})
     assert "time for this upload ran out" in results["tests"][0]["output"]
     assert results["extra_data"] == {"final": False}
-    write(autograder / "source/autograder.json", '{"secret":"s","minutes":0,"memory_mb":768}')
+    write(autograder / "source/autograder.json", '{"secret":"s","minutes":0}')
     assert_clear_error(run(autograder, "--try-solutions"), "do not get full marks")
 
 

@@ -160,15 +160,8 @@ def export_nbgrader(out: Path, names: tuple[str, ...], course_file: Path | None)
     show_default=True,
     help="The autograder's timeout, as set on Gradescope.",
 )
-@click.option(
-    "--memory-mb",
-    type=click.IntRange(512),
-    default=768,
-    show_default=True,
-    help="The container's memory, as set on Gradescope.",
-)
 def export_gradescope(
-    archive: Path, names: tuple[str, ...], course_file: Path | None, minutes: float, memory_mb: int
+    archive: Path, names: tuple[str, ...], course_file: Path | None, minutes: float
 ) -> None:
     """Write a Gradescope autograder for the course."""
     import secrets
@@ -179,7 +172,7 @@ def export_gradescope(
 
     course = course_here(course_file)
     challenges = course.find(names) or course.chosen
-    settings = PackageSettings(secrets.token_hex(16), minutes, memory_mb)
+    settings = PackageSettings(secrets.token_hex(16), minutes)
     export_package(archive, course, challenges, settings)
     points = sum(map(course.points_for, challenges))
     click.echo(f"Wrote {archive}, which grades {', '.join(c.id for c in challenges)}.")

@@ -40,8 +40,10 @@ def try_solutions(autograder: Autograder) -> None:
             *_, sections = _reports(autograder, Path(folder), Metadata())
         except UserError as refusal:
             sys.exit(f"This package refuses to grade: {refusal}.")
-    if any(section.grade.score != section.grade.max_score for section in sections):
-        print(results_json(sections).decode())
+    failed = [section for section in sections if section.grade.score != section.grade.max_score]
+    for section in failed:
+        print(f"{section.challenge.id}: {section.text}\n")
+    if failed:
         sys.exit("The course's own solutions do not get full marks here. Their report is above.")
     print(f"The course's own solutions got full marks in {time.monotonic() - started:.0f} s.")
 

@@ -1,4 +1,4 @@
-"""Checks one job within the time and memory that Gradescope allows."""
+"""Checks one job within the time that Gradescope allows."""
 
 import hashlib
 import signal
@@ -17,7 +17,6 @@ from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.classroom.grades import Grade
 from mrdojo.classroom.gradescope.package import PackageSettings
 
-GRADERS_OWN_MB = 256
 # The rest of Gradescope's time is for starting the container and uploading the results.
 SHARE_OF_TIME = 0.9
 
@@ -31,10 +30,7 @@ class Checker:
         self._secret = package.secret
         self._deadline = time.monotonic() + SHARE_OF_TIME * 60 * package.minutes
         settings = settings_for(course, confined=True)
-        self.memory_mb = min(settings.rules.memory_mb, package.memory_mb - GRADERS_OWN_MB)
-        self.has_less_memory = self.memory_mb < settings.rules.memory_mb
-        rules = replace(settings.rules, memory_mb=self.memory_mb, user_id=user_id)
-        self._settings = replace(settings, rules=rules)
+        self._settings = replace(settings, rules=replace(settings.rules, user_id=user_id))
 
     def check(self, challenge: Challenge, grade: Grade, is_last: bool) -> ChallengeResult:
         """The result of the job in `grade`. Raises OutOfTime."""

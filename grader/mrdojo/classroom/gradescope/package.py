@@ -14,8 +14,7 @@ COURSE_FOLDER = "course"
 
 class PackageSettings(msgspec.Struct):
     secret: str  # Each job's hidden inputs come from this and the job's own code.
-    minutes: float  # Gradescope stops the autograder after this long,
-    memory_mb: int  # or when it takes more memory than this.
+    minutes: float  # Gradescope stops the autograder after this long.
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,10 @@ class Section:
             return 0
         return replace(self.grade, status=result.status, earned=result.score).score or 0
 
+    @property
+    def text(self) -> str:
+        return unstyle("\n\n".join(_paragraphs(self)))
+
 
 def results_json(sections: list[Section]) -> bytes:
     held = [section.challenge.id for section in sections if section.grade.held]
@@ -64,7 +68,7 @@ def _test(section: Section) -> dict[str, object]:
         "score": section.points,
         "max_score": grade.max_score,
         "status": "passed" if is_right else "failed",
-        "output": unstyle("\n\n".join(_paragraphs(section))),
+        "output": section.text,
         "visibility": "visible",
     }
 

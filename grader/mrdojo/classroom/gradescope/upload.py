@@ -13,7 +13,7 @@ from mrdojo.classroom.gradescope.report import Section
 from mrdojo.classroom.intake import Student
 
 _STOPPED = "The grader was stopped before it had checked this job."
-_FAILED = "The grader failed on this job. That says nothing about your work."
+_FAILED = "The grader failed on this job, or its machine ran out of memory. This 0 is not a mark."
 _OUT_OF_TIME = "Gradescope's time for this upload ran out before this job had been checked."
 
 
@@ -94,7 +94,3 @@ def _mark(section: Section, checker: Checker, is_last: bool) -> None:
         grade.hold(_FAILED, GRADER_ERROR)
         return
     grade.take(result)
-    ran_out = any(check.diagnosis == "out-of-memory" for check in result.checks)
-    if ran_out and checker.has_less_memory:
-        reason = f"The job ran out of memory, but had only {checker.memory_mb} MB here"
-        grade.hold(f"{reason}, which is less than the course allows.", GRADER_ERROR)
