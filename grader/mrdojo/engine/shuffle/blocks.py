@@ -43,7 +43,9 @@ class Batch:
 def sorted_batch(batch: Batch, rules: KeyRules) -> Batch:
     """Keys that tie stay in their order of arrival."""
     order = sorted(range(len(batch.keys)), key=keyfields.ranks(batch.keys, rules).__getitem__)
-    return Batch([batch.keys[i] for i in order], [batch.payloads[i] for i in order])
+    keys = list(map(batch.keys.__getitem__, order))
+    payloads = list(map(batch.payloads.__getitem__, order))
+    return Batch(keys, payloads)
 
 
 def merged(batches: list[Batch], rules: KeyRules) -> Batch:

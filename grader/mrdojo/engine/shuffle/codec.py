@@ -3,20 +3,16 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from math import isfinite
 from typing import Any
 
 from mrjob.protocol import StandardJSONProtocol
 
+from mrdojo.engine.shuffle.quickjson import any_json, writer_of
 from mrdojo.job.files import CHUNK_BYTES
 
 Pair = tuple[Any, Any]
 Reader = Callable[[bytes], Pair]
 Writer = Callable[[Any, Any], bytes]
-
-json_text = json.JSONEncoder(check_circular=False).encode
-# The encoder is quick with a string, but takes a microsecond to get ready for anything else.
-SHORT_LIST = 4
 
 
 class Unencodable(Exception):
@@ -37,8 +33,9 @@ class Output:
         for key, value in self.pairs:
             try:
                 if as_json:
-                    key_text = json_text(key) if type(key) is str else quick_json(key)
-                    line = f"{key_text}\t{value if type(value) is int else quick_json(value)}"
+                    key_text = writer_of(type(key), any_json)(key)
+                    value_text = writer_of(type(value), any_json)(value)
+                    line = f"{key_text}\t{value_text}"
                     chunk.append(line)
                 else:
                     line = str(write(key, value), "latin-1")
@@ -70,23 +67,6 @@ class Printed:
 
     def lines(self) -> Iterator[list[str]]:
         return iter(self.chunks)
-
-
-def quick_json(value: Any) -> str:
-    """The same text as json.dumps gives, sooner for numbers and short lists."""
-    kind = type(value)
-    if (kind is tuple or kind is list) and len(value) <= SHORT_LIST:
-        items = []
-        for item in value:
-            kind = type(item)
-            if kind is int:
-                items.append(f"{item}")
-            else:
-                items.append(json_text(item) if kind is str else quick_json(item))
-        return f"[{', '.join(items)}]"
-    if kind is int or (kind is float and isfinite(value)):
-        return repr(value)
-    return "null" if value is None else json_text(value)
 
 
 def protocol_of(method: Reader | Writer) -> type:

@@ -10,7 +10,8 @@ from typing import Any
 from mrdojo.engine.messages import KeyRules, Step
 from mrdojo.engine.shuffle import codec, keyfields
 from mrdojo.engine.shuffle.blocks import SLICE, Batch
-from mrdojo.engine.shuffle.codec import Output, Printed, Reader, quick_json
+from mrdojo.engine.shuffle.codec import Output, Printed, Reader
+from mrdojo.engine.shuffle.quickjson import any_json, writer_of
 
 SPILL_BYTES = 96 << 20
 # What Python spends on a key or a value, beyond its text.
@@ -19,11 +20,13 @@ KEY_OVERHEAD, VALUE_OVERHEAD = 200, 60
 KeyValues = tuple[Any, list[Any]]  # a decoded key with some of its values
 Chunks = Iterable[list[str]]  # of lines
 
-_SMALL_NUMBERS = [str(number) for number in range(1024)]
+_SMALL_NUMBERS = [b"%d\n" % number for number in range(1024)]
 
 
 class LineGrouping:
     """For any protocol and key rules. A value is a whole line behind a mark, so never empty."""
+
+    MARK = "="
 
     def __init__(self, rules: KeyRules) -> None:
         self.rules = rules
@@ -38,15 +41,16 @@ class LineGrouping:
         for lines in chunks:
             filed = self._filed(lines, self.rules.separator, self.rules.key_fields)
             if self.rules.comparator_options:
-                singles += filed  # Different keys may tie, so each record must keep its place.
+                # Different keys may tie, so each record must keep its place.
+                singles += self._marked(filed)
             else:
                 for key, value in zip(filed.keys, filed.payloads, strict=True):
                     groups[key].append(value)
             size += sum(map(len, lines)) + VALUE_OVERHEAD * len(lines)
             if size + KEY_OVERHEAD * (len(groups) + len(singles.keys)) > SPILL_BYTES:
-                yield _emptied(groups) if groups else singles
+                yield self._emptied(groups) if groups else singles
                 singles, size = Batch([], []), 0
-        yield _emptied(groups) if groups else singles
+        yield self._emptied(groups) if groups else singles
 
     def combined(self, chunks: Chunks) -> Batch:
         """A combiner's records, which Hadoop does not sort again.
@@ -59,7 +63,7 @@ class LineGrouping:
             filed += self._filed(lines, rules.output_separator, rules.output_key_fields)
         ranks = keyfields.ranks(filed.keys, rules)
         if all(map(lt, ranks, ranks[1:])):
-            return filed
+            return self._marked(filed)
         groups: dict[str, list[str]] = defaultdict(list)
         highest = 0
         for index, (key, value) in enumerate(zip(filed.keys, filed.payloads, strict=True)):
@@ -67,10 +71,15 @@ class LineGrouping:
                 highest = index
             home = filed.keys[highest]
             groups[home].append(value if key == home else self._with_own_key(key, value))
-        return _emptied(groups)
+        return self._emptied(groups)
 
     def lines(self, batch: Batch) -> list[str]:
-        return "\n".join(batch.payloads)[1:].split("\n=") if batch.payloads else []
+        return self.text(batch).split("\n")[:-1]
+
+    def text(self, batch: Batch) -> str:
+        """The batch's records, each with its line end."""
+        marked = "\n".join([*batch.payloads, ""])
+        return marked.removeprefix(self.MARK).replace(f"\n{self.MARK}", "\n")
 
     def runs(self, batch: Batch, read: Reader) -> Iterable[KeyValues]:
         return ((key, [value]) for key, value in codec.decoded(self.lines(batch), read))
@@ -86,7 +95,18 @@ class LineGrouping:
                 key + line[len(key) :].replace(separator, self.rules.reducer_separator, 1)
                 for key, line in zip(keys, lines, strict=True)
             ]
-        return Batch(keys, ["=" + line for line in lines])
+        return Batch(keys, lines)
+
+    def _marked(self, filed: Batch) -> Batch:
+        if not self.MARK:
+            return filed
+        return Batch(filed.keys, [self.MARK + value for value in filed.payloads])
+
+    def _emptied(self, groups: dict[str, list[str]]) -> Batch:
+        joined = map(f"\n{self.MARK}".join, groups.values())
+        batch = self._marked(Batch(list(groups), list(joined)))
+        groups.clear()
+        return batch
 
     def _with_own_key(self, key: str, value: str) -> str:
         return value
@@ -98,13 +118,16 @@ class JsonGrouping(LineGrouping):
     JSON text has no tab, so a value with a tab is a whole line, filed under a key not its own.
     """
 
+    MARK = ""
+
     def spills(self, output: Output | Printed) -> Iterator[Batch]:
         # The engine's hottest loop. So a key that is a string is encoded only once, in `_spill`,
-        # and sizes are added up only after each slice of records.
+        # and sizes are added up only after each slice of records. A key's values lie side by
+        # side in a bytearray, which takes less memory than a list and is quicker to go through.
         assert isinstance(output, Output)  # A job with commands does not use this layout.
         pairs = iter(output.pairs)
-        by_string: dict[str, list[str]] = defaultdict(list)
-        by_json: dict[str, list[str]] = defaultdict(list)
+        by_string: dict[str, bytearray] = defaultdict(bytearray)
+        by_json: dict[str, bytearray] = defaultdict(bytearray)
         room = SPILL_BYTES
         while True:
             text, keys_before = None, len(by_string) + len(by_json)
@@ -113,15 +136,16 @@ class JsonGrouping(LineGrouping):
                     if type(key) is str:
                         text, values = key, by_string[key]
                     else:
-                        text = quick_json(key)
+                        text = writer_of(type(key), any_json)(key)
                         values = by_string[json.loads(text)] if text[0] == '"' else by_json[text]
                     if type(value) is int and 0 <= value < 1024:
-                        values.append(_SMALL_NUMBERS[value])
+                        values += _SMALL_NUMBERS[value]
                         continue
-                    values.append(quick_json(value))
+                    line = writer_of(type(value), any_json)(value) + "\n"
                 except Exception as error:
                     raise output.refusal(key, value, error)  # noqa: B904
-                room -= len(values[-1]) + VALUE_OVERHEAD
+                values += line.encode()
+                room -= len(line) + VALUE_OVERHEAD
                 if room < 0:
                     break
             if text is None:
@@ -133,12 +157,12 @@ class JsonGrouping(LineGrouping):
                 yield _spill(by_string, by_json)
                 room = SPILL_BYTES
 
-    def lines(self, batch: Batch) -> list[str]:
-        return [
-            value if "\t" in value else f"{key}\t{value}"
+    def text(self, batch: Batch) -> str:
+        return "".join(
+            f"{value}\n" if "\t" in value else f"{key}\t{value}\n"
             for key, payload in zip(batch.keys, batch.payloads, strict=True)
             for value in payload.split("\n")
-        ]
+        )
 
     def runs(self, batch: Batch, read: Reader) -> Iterable[KeyValues]:
         lists = "],[".join(batch.payloads).replace("\n", ",")
@@ -154,17 +178,13 @@ class JsonGrouping(LineGrouping):
         return f"{key}\t{value}"
 
 
-def _spill(by_string: dict[str, list[str]], by_json: dict[str, list[str]]) -> Batch:
-    batch = _emptied(by_string)
-    batch.keys = json.dumps(batch.keys, separators=("\n", ":"))[1:-1].splitlines()
-    batch += _emptied(by_json)
-    return batch
-
-
-def _emptied(groups: dict[str, list[str]]) -> Batch:
-    batch = Batch(list(groups), list(map("\n".join, groups.values())))
-    groups.clear()
-    return batch
+def _spill(by_string: dict[str, bytearray], by_json: dict[str, bytearray]) -> Batch:
+    keys = json.dumps(list(by_string), separators=("\n", ":"))[1:-1].splitlines()
+    keys += by_json
+    payloads = [values[:-1].decode() for values in (*by_string.values(), *by_json.values())]
+    by_string.clear()
+    by_json.clear()
+    return Batch(keys, payloads)
 
 
 def grouping_for(step: Step) -> LineGrouping:

@@ -1,4 +1,4 @@
-"""A map task: call the mapper, then sort, partition and combine what it yields."""
+"""A map task: call the mapper, then partition, sort and combine what it yields."""
 
 from collections.abc import Iterable, Iterator
 
@@ -39,6 +39,6 @@ def _shares(work: Work, spills: Iterable[Batch]) -> Iterator[tuple[int, Batch]]:
     """For each spill, every reducer's number with its share of the records."""
     step, reducers = work.task.step, max(work.task.reducers, 1)
     for spill in spills:
-        shares = blocks.partitioned(blocks.sorted_batch(spill, step.keys), reducers, step.keys)
-        for number, share in enumerate(shares):
+        for number, unsorted in enumerate(blocks.partitioned(spill, reducers, step.keys)):
+            share = blocks.sorted_batch(unsorted, step.keys)
             yield number, combined(work, share) if step.has_combiner else share

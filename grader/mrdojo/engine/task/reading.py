@@ -11,7 +11,7 @@ from mrdojo.engine.pieces import chunks_of
 from mrdojo.engine.shuffle import codec
 from mrdojo.engine.shuffle.blocks import Batch
 from mrdojo.engine.shuffle.codec import Pair, Reader, plain, shown
-from mrdojo.engine.shuffle.grouping import LineGrouping
+from mrdojo.engine.shuffle.grouping import KeyValues, LineGrouping
 from mrdojo.job import files
 from mrdojo.job.linejob import NumberedLineProtocol
 
@@ -87,12 +87,18 @@ class GroupReader:
         runs = chain.from_iterable(self.grouping.runs(part, read) for part in self.slices)
         for key, same_key in groupby(runs, itemgetter(0)):
             self.key = key
-            yield key, (value for _, values in same_key for value in values)
+            yield key, _values(same_key)
         self.key = _NO_KEY
 
     def encoded(self) -> Iterator[bytes]:
-        return (codec.bytes_of(self.grouping.lines(part)) for part in self.slices)
+        return (self.grouping.text(part).encode("latin-1") for part in self.slices)
 
     def locate(self, failure: Failure) -> None:
         if self.key is not _NO_KEY:
             failure.record = shown(self.key)[:MAX_RECORD]
+
+
+def _values(runs: Iterable[KeyValues]) -> Iterator[Any]:
+    for _, values in runs:
+        for value in values:  # noqa: UP028  (Most keys have few values, and then this is quicker.)
+            yield value

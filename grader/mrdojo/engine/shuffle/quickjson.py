@@ -1,0 +1,47 @@
+"""The same text as json.dumps gives, sooner for the small things that most records are made of.
+
+json.dumps takes a microsecond to get ready, which is longer than a mapper takes to yield a record.
+To encode a value, call `writer_of(type(value), any_json)(value)`. That is spelt out wherever it is
+needed, because one more call for each record would show in a job's time.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from json.encoder import encode_basestring_ascii
+from math import isfinite
+from typing import Any
+
+SHORT_LIST = 6
+
+any_json: Callable[[Any], str] = json.JSONEncoder(check_circular=False).encode
+
+
+def _list_json(items: Sequence[Any]) -> str:
+    if len(items) == 2:  # Pairs are so common that they are worth sparing the loop.
+        first, second = items
+        first_text = writer_of(type(first), any_json)(first)
+        second_text = writer_of(type(second), any_json)(second)
+        return f"[{first_text}, {second_text}]"
+    if len(items) > SHORT_LIST:
+        return any_json(items)
+    texts = []
+    for item in items:
+        texts.append(writer_of(type(item), any_json)(item))
+    return f"[{', '.join(texts)}]"
+
+
+def _float_json(number: float) -> str:
+    return repr(number) if isfinite(number) else any_json(number)
+
+
+# By exact type. A subclass may behave in its own way, so it is left to `any_json`.
+_WRITERS: dict[type, Callable[[Any], str]] = {
+    str: encode_basestring_ascii,
+    int: repr,
+    float: _float_json,
+    bool: lambda truth: "true" if truth else "false",
+    type(None): lambda _: "null",
+    list: _list_json,
+    tuple: _list_json,
+}
+writer_of = _WRITERS.get
