@@ -36,6 +36,10 @@ COURSE = """
 challenges = ["word-count", "first-seen"]
 [points]
 word-count = 20
+[shares]
+correct = 50
+robust = 25
+scalable = 25
 [late]
 due = 2030-03-01T12:00:00Z
 percent = 10
@@ -93,6 +97,10 @@ def course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
     scaffold("first-seen", folder)
     write(folder / "course.toml", COURSE)
+    write(folder / "datasets" / "datasets.toml", '[news]\nfile = "news.txt"')
+    write(folder / "datasets" / "news.txt", "The internet is down.\n")
+    model = folder / "challenges" / "first_seen" / "model.py"
+    write(model, model.read_text().replace('dataset("inaugural")', 'dataset("news")'))
     assert "30 autograder points" in mrdojo("export", "gradescope", "a.zip", cwd=folder).stdout
     return folder
 
@@ -156,8 +164,8 @@ def upload(course, machine):
 def test_an_upload_is_marked_and_cannot_reach_the_answers(autograder, upload, landlock):
     write(autograder / "submission_metadata.json", '{"created_at": "2030-03-01T05:01:00-07:00"}')
     results = results_of(autograder, upload, landlock)
-    assert marks(results) == {"word-count": 14.4, "first-seen": 9}, results
-    assert results["score"] == 23.4 and results["extra_data"] == {"final": True}
+    assert marks(results) == {"word-count": 13.5, "first-seen": 9}, results
+    assert results["score"] == 22.5 and results["extra_data"] == {"final": True}
     assert "1 day late, which costs 10%" in results["tests"][0]["output"]
     assert "docs/mistakes.md#no-local-aggregation" in results["tests"][0]["output"]
 
@@ -173,8 +181,8 @@ def test_grade_gives_the_same_marks_from_the_export(course, autograder, upload, 
     mrdojo("grade", tmp_path / "export", "--out", tmp_path / "out", "--sheet", sheet, cwd=course)
     with open(tmp_path / "out" / "grades.csv", encoding="utf-8-sig") as table:
         rows = [(row["student"], row["score"]) for row in csv.DictReader(table)]
-    assert rows == [("07", "14.4"), ("07", "9")]
-    assert "23.40" in (tmp_path / "out" / "upload-s.csv").read_text()
+    assert rows == [("07", "13.5"), ("07", "9")]
+    assert "22.50" in (tmp_path / "out" / "upload-s.csv").read_text()
 
 
 def test_hidden_inputs_and_the_graders_faults_are_not_quoted(course, autograder, upload):

@@ -40,7 +40,7 @@ def run(
     """Run any MRJob, or Streaming scripts, on all cores, or on Spark.
 
     An INPUT is a file (.gz and .bz2 too), a folder, - for standard input, or a data set:
-    inaugural, ngrams, stopwords or phrases.
+    inaugural, ngrams, stopwords, phrases or one of your course's.
     """
     from mrdojo.catalog.course import resolve_here
     from mrdojo.engine.runners.debugging import has_breakpoint
