@@ -137,10 +137,27 @@ def test_a_counterexample_on_a_graph_is_small_and_valid(tmp_path):
     scaffold("mine", tmp_path, "graph")
     write(tmp_path / TESTS, ONE_TEST)
     change(tmp_path / SOLUTION, "' '.join(found)", "' '.join(found[:1])")
-    case = first_failure(checked(tmp_path, SOLUTION))["counterexample"]["case"]
+    failure = first_failure(checked(tmp_path, SOLUTION))
+    assert failure["diagnosis"] is None
+    case = failure["counterexample"]["case"]
     rows = [line.split() for line in case["files"]["input.txt"].splitlines()]
     links = [target for _, *targets in rows for target in targets]
     assert len(rows) <= 3 and len(links) == 2 and set(links) <= {row[0] for row in rows}
+
+
+def test_json_in_place_of_plain_text_is_named(tmp_path):
+    scaffold("mine", tmp_path, "graph")
+    write(tmp_path / TESTS, ONE_TEST)
+    change(tmp_path / SOLUTION, "OUTPUT_PROTOCOL = RawValueProtocol", "")
+    assert first_failure(checked(tmp_path, SOLUTION))["diagnosis"] == "json-for-text"
+
+
+def test_a_near_miss_earns_part_of_the_mark_where_one_line_makes_no_record(tmp_path):
+    scaffold("mine", tmp_path, "graph")
+    write(tmp_path / TESTS, f"{ONE_TEST}\ndef test_more(job):\n    assert False\n")
+    change(tmp_path / MODEL, "sources.items()]", "sources.items() if len(found) > 2]")
+    change(tmp_path / SOLUTION, "yield None,", "if len(found) > 2: yield None,")
+    assert checked(tmp_path, SOLUTION)["score"] == 3
 
 
 def test_an_ordered_answer_that_grows_may_pass_through_one_reducer(tmp_path):
@@ -207,3 +224,10 @@ def test_a_change_to_a_data_set_grades_again(with_data):
     write(with_data / "datasets/till.csv", "shop,item,price\neast,tea,-1\n")
     again = mrdojo_in_process("grade", "class", "--out", "out", cwd=with_data)
     assert "was 10 of 10, now 0 of 10" in again.output
+
+
+def test_a_generator_that_walks_through_a_set_makes_the_same_inputs_in_every_check(tmp_path):
+    scaffold("mine", tmp_path)
+    write(tmp_path / TESTS, "def test_order(job):\n    job.fail(''.join(set('abcdefghijklmnop')))")
+    one, other = (first_failure(checked(tmp_path, SOLUTION))["message"] for _ in range(2))
+    assert len(one) == 16 and one == other

@@ -26,7 +26,7 @@ from support import (
 EXHIBITS = [exhibit for challenge in CHALLENGES for exhibit in gallery(challenge)]
 MISTAKES = [exhibit for exhibit in EXHIBITS if exhibit.level]
 # These need a secret seed or another kind of challenge, or take long to show. Others test them.
-OTHERS = {"only-public-inputs", "crash"}
+OTHERS = {"json-for-text", "only-public-inputs", "crash"}
 RUNAWAYS = {"out-of-memory", "over-limit", "endless-loop", "endless-printing", "endless-rounds"}
 SHOWS_INPUT = re.compile(r"(Input|\S+\.(txt|tsv|stop)) ")
 REGENERATE = (

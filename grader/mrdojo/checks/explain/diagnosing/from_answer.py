@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from mrdojo.catalog.outputs import OutputRules
+from mrdojo.checks.comparing import Comparison
 from mrdojo.checks.explain.diagnosing.experiments import Experiments, OwnDiagnosis
 from mrdojo.checks.judge import InvalidCase, Judge, JudgedRun
 
@@ -18,6 +20,8 @@ def cause(lab: Experiments) -> str | None:
         return "output-format"
     if found.misplaced is not None:
         return "output-order"
+    if _is_json_for_text(found):
+        return "json-for-text"
 
     def agreed(rule: Callable[[JudgedRun], set[str]]) -> str | None:
         causes = set.intersection(*map(rule, lab.witnesses))
@@ -39,6 +43,19 @@ def cause(lab: Experiments) -> str | None:
         or agreed(lambda witness: _ignored_option(lab.judge, witness))
         or ("never-flushed" if unflushed else None)
     )
+
+
+def _is_json_for_text(found: Comparison) -> bool:
+    """Whether plain lines were asked for, and the job's have JSON's quotes or brackets."""
+    if found.answer.rules.format != "text":
+        return False
+    try:
+        for line in found.lines:
+            OutputRules("json").read(line.decode())
+    except ValueError:
+        return False
+    given, right = b"".join(found.lines), b"".join(found.answer.lines)
+    return any(sign in given and sign not in right for sign in (b'"', b"["))
 
 
 def _own(own: OwnDiagnosis | None, judged: JudgedRun) -> set[str]:
