@@ -16,6 +16,7 @@ BENCHMARKS = {
     "repeat": "steadiness:measure_repeats",
     "seeds": "steadiness:measure_seeds",
     "detection": "detection:measure",
+    "audit": "auditing:measure",
     "grade": "grading:measure",
     "class": "grading:measure_large_class",
     "copying": "copying:measure",

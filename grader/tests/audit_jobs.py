@@ -202,6 +202,10 @@ SAMPLES = {
         TOTAL,
         files=RATES,
     ),
+    "dict inside text": job(None, CUSTOMERS, SUM.format("str(dict(Counter(values)))")),
+    "rare random pick": job(
+        None, ROWS.format("region, random.random() < 0.002"), TOTAL, top="import random"
+    ),
     "python scripts": python_scripts(None),
     "awk that cancels": scripts(None, inputs=LEDGER),
     "awk, secondary sort": scripts(None, AWK_ORDERS, AWK_FIRST, args=SECONDARY_SORT),
@@ -274,6 +278,9 @@ SAMPLES = {
         TOTAL,
         files=RATES,
     ),
+    "file with a computed name": job(
+        "undeclared-file", WITH_RATE.format("'rates' + '.txt'"), TOTAL, files=RATES
+    ),
     "path as an option": job(
         "undeclared-file",
         "def configure_args(self):\n    super().configure_args()"
@@ -298,6 +305,14 @@ SAMPLES = {
     ),
     "crash when idle": python_scripts(
         "idle-reducer", reducer=REDUCE.removesuffix(LAST) + 'print(f"{current:s}\\t{total:.2f}")'
+    ),
+    "crash when idle, rare lines": scripts(
+        "idle-reducer",
+        """awk -F, '$1 ~ /^o2[0-9][0-9]/ { print $1 }'""",
+        "awk '{ print } END { exit !NR }'",
+    ),
+    "mapper leaves a file": scripts(
+        "undeclared-file", "tee -a seen.tmp", "sh -c 'cat > /dev/null; wc -l < seen.tmp'"
     ),
     "awk header by position": scripts(
         "header-by-position", AWK_MAP.replace('$1 != "order"', "NR > 1")

@@ -21,7 +21,7 @@ LEAST_SHUFFLE_BYTES = 10_000  # Below this, the figures say little.
 HOT_SHARE, HOT_TIMES = 0.25, 4
 # A combiner is missed if a task sends so many records for each key, and they boil down so much.
 RECORDS_FOR_A_KEY, BOILING_DOWN = 5, 5
-MOST_BYTES_TIMED, MOST_BYTES_METERED, LEAST_LINES = 1_000_000, 200_000, 400
+MOST_BYTES_TIMED, MOST_BYTES_METERED, LEAST_LINES = 300_000, 200_000, 400
 
 
 def on_the_shuffle(run: Run) -> Iterator[Advice]:

@@ -52,6 +52,8 @@ class Confirmer:
         with suppress(OutOfTime):
             if smallest.is_small:
                 self._refuse_chance(judge, smallest, REPEATS)
+                if not smallest.run.failure and self.oracle.was_unlucky(judge, smallest):
+                    raise ByChance
                 if self.rounding.explains(smallest):
                     return fault  # Shrinking has lost the fault, and kept only noise.
         return smallest

@@ -4,10 +4,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from mrdojo.audit.matching import Shape
 from mrdojo.audit.oracle import Oracle
 from mrdojo.audit.results import Fault
 from mrdojo.audit.searching import has_idle_trouble
+from mrdojo.audit.spelling import Shape
 from mrdojo.audit.trials import CLUSTER
 from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.challenges import Diagnosis

@@ -36,6 +36,7 @@ class AuditedJob:
     full_names: dict[str, str]  # for each input, by the name that the evidence shows
     workers: WorkerPool
     clock: Clock
+    may_share: bool = True
 
     @property
     def steps(self) -> list[Step]:
@@ -91,7 +92,7 @@ class AuditedJob:
         """Only the audit's clock stops a task, so `task_seconds` is not used."""
         probes = replace(
             probes,
-            shared_modules=not (schedule.isolated or self.is_all_scripts),
+            shared_modules=self.may_share and not (schedule.isolated or self.is_all_scripts),
             keeps_idle_output=any(step.commands for step in self.steps),
         )
         # The engine loads the job anew for each task anyway, and that is quicker than a process.
@@ -120,6 +121,8 @@ class AuditedJob:
 
     def _runner(self, schedule: Schedule, probes: Probes) -> Runner:
         program = self._on_a_cluster if schedule.declared_files_only else self._on_a_laptop
+        if self.stage.has_all_nearby_files and not schedule.declared_files_only:
+            program = self.stage.in_one_folder(program)
         runner = Runner(self.workers, program, self.stage.plan, schedule, probes)
         runner.first_hash = schedule.seed
         runner.progress = lambda phase, share: self.clock.tick()

@@ -4,44 +4,20 @@ Records may come in any order. Two records are the same if they differ only in t
 or a set, or in fractions that were rounded another way.
 """
 
-import ast
-import json
 import re
-import warnings
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 from mrdojo.audit.pickles import spelt_out
+from mrdojo.audit.spelling import Shape, in_one_spelling
 from mrdojo.catalog.outputs import OutputRules
 from mrdojo.checks.comparing import NEARBY, Answer, Comparison, Labels, compare, same
 
 LABELS = Labels("On a laptop", "On a cluster", "Laptop only", "Cluster only")
 
-# Not a part of a name, of a version or of an IP address. Commas may stand between its thousands.
-_DIGITS = r"\d{1,3}(?:,\d{3})+(?=\.\d)|\d+"
-_NUMBER = re.compile(rf"(?<![\w.])(-?(?:{_DIGITS})(?:\.\d+)?(?:[eE][-+]?\d{{1,3}})?)(?!\d|\.\d)")
 _STAMP = re.compile(
     r"\d\d:\d\d:\d\d(\.\d+)?|\b[12]\d{9}(\d{3})*(\.\d+)?\b|\b[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b"
 )
-_LIST_SEPARATORS = re.compile(r"[\s,;|]+")
-
-
-class Shape(NamedTuple):
-    """A record, taken apart."""
-
-    words: list[str]  # the stretches between its numbers
-    numbers: list[str]
-
-    @classmethod
-    def of(cls, text: str) -> "Shape":
-        parts = _NUMBER.split(text)
-        return cls(parts[::2], [number.replace(",", "") for number in parts[1::2]])
-
-    @property
-    def rank(self) -> tuple[list[str], list[float]]:
-        """Records that differ only by rounding get neighbouring ranks."""
-        return self.words, [float(number) for number in self.numbers]
 
 
 @dataclass(frozen=True)
@@ -77,10 +53,8 @@ class Leniency:
         text = line.decode()
         key, tab, value = text.partition("\t")
         if not tab:
-            return Shape.of(_in_one_spelling(key, self.any_order))
-        return Shape.of(
-            f"{_in_one_spelling(key, False)}\t{_in_one_spelling(value, self.any_order)}"
-        )
+            return Shape.of(in_one_spelling(key, self.any_order))
+        return Shape.of(f"{in_one_spelling(key, False)}\t{in_one_spelling(value, self.any_order)}")
 
     def _respelt(self, right: list[bytes], given: list[bytes]) -> list[bytes]:
         """The given lines, with its partner among the right ones in place of each that has one."""
@@ -126,40 +100,3 @@ def _last_place(number: str) -> float:
     """What one step in a number's last digit is worth: 0.01 for 12.34."""
     digits, _, exponent = number.lower().partition("e")
     return float(f"1e{int(exponent or 0) - len(digits.partition('.')[2])}")
-
-
-def _in_one_spelling(text: str, any_order: bool) -> str:
-    """The text with each dict and set in it sorted, and with `any_order` each list too."""
-    if not (any_order or "{" in text):
-        return text
-    for read in (json.loads, _python_value):
-        try:
-            return _spelt(read(text), any_order)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    # Such as a key, a comma and a dict, or values with tabs between them.
-    before, bracket, rest = re.split(r"([\[{])", text + "{", maxsplit=1)
-    if before and rest:
-        return before + _in_one_spelling(bracket + rest[:-1], any_order)
-    return _spelt(text, any_order)
-
-
-def _python_value(text: str) -> Any:
-    with warnings.catch_warnings(action="ignore"):
-        return ast.literal_eval(text)
-
-
-def _spelt(value: Any, any_order: bool) -> str:
-    def in_order(items: list[str]) -> str:
-        return ", ".join(sorted(items, key=lambda item: Shape.of(item).rank))
-
-    if isinstance(value, dict):
-        items = [f"{_spelt(key, False)}: {_spelt(item, any_order)}" for key, item in value.items()]
-        return "{" + ", ".join(sorted(items)) + "}"
-    if isinstance(value, set | list | tuple):
-        items = [_spelt(item, any_order) for item in value]
-        is_unordered = any_order or isinstance(value, set)
-        return "[" + (in_order(items) if is_unordered else ", ".join(items)) + "]"
-    if isinstance(value, str):
-        return '"' + (in_order(_LIST_SEPARATORS.split(value)) if any_order else value) + '"'
-    return repr(value)

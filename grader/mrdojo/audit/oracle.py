@@ -12,6 +12,7 @@ from mrdojo.engine.results import Run
 from mrdojo.engine.schedule import Schedule
 
 ANSWERS_KEPT = 4
+OTHER_SEEDS = (201, 202, 203)
 
 
 class Crashed(InvalidCase):
@@ -41,6 +42,25 @@ class Oracle:
             del self._answers[next(iter(self._answers))]  # The one that was used longest ago.
         return known
 
+    def find_a_run_that_works(self, case: Case) -> None:
+        """If the laptop's run crashes, another that a user may have tried takes its place."""
+        job, first_crash = self.job, None
+        choices = [
+            (job, LAPTOP),
+            (job, Schedule(combiner="skipped")),
+            (replace(job, stage=replace(job.stage, has_all_nearby_files=True)), LAPTOP),
+            (replace(job, may_share=False), LAPTOP),
+        ]
+        for choice in choices:
+            self.job, self.schedule = choice
+            try:
+                self.answer(case)
+                return
+            except Crashed as crash:
+                first_crash = first_crash or crash
+        assert first_crash
+        raise first_crash
+
     def allow_for_chance(self) -> None:
         """Overlook stamps from now on or, if that was not enough, any difference at all."""
         self.leniency = replace(self.leniency, stamps=True, everything=self.leniency.stamps)
@@ -66,3 +86,15 @@ class Oracle:
                 if job is self.job:
                     return True
         return False
+
+    def was_unlucky(self, judge: Judge, judged: JudgedRun) -> bool:
+        """Whether a difference goes away with other random numbers, as a rare random pick does."""
+        schedule = judged.schedule
+        seed_has_other_uses = schedule.order == "shuffled" or schedule.mixed_hashes
+        if seed_has_other_uses or schedule.combiner in ("partial", "nested"):
+            return False
+        other = replace(judge, job=self.job.reseeded)
+        return all(
+            other.run(judged.case, replace(schedule, seed=seed), answer=judged.answer).passed
+            for seed in OTHER_SEEDS
+        )

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
-from mrdojo.audit.matching import Shape, is_close, is_whole
+from mrdojo.audit.matching import is_close, is_whole
 from mrdojo.audit.oracle import Crashed, Oracle
+from mrdojo.audit.spelling import Shape
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.judge import JudgedRun
 

@@ -2,13 +2,13 @@
 
 Lines that are picked at random seldom share a key, and miss what is rare. So a sample has three
 parts. Stretches of neighbouring lines come from all over each file, the first from its very top.
-Rare lines are those with a word, or a pattern of punctuation, that no earlier line had. And as a
-key is nearly always one of a line's fields, some lines bring along all the others that share an
-uncommon field with them, from whichever file.
+Rare lines are those with a word, a pattern of punctuation or a width of number that few have. And
+as a key is nearly always one of a line's fields, some lines bring along all the others that share
+an uncommon field with them, from whichever file.
 """
 
 import string
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -25,17 +25,20 @@ from mrdojo.job.files import line_starts
 
 STRETCHES, LEAST_STRETCH_BYTES = 40, 500
 LEAST_BYTES_FOR_A_FILE, FEW_FILES = 2000, 4
-BLOCK_BYTES = 1 << 18
-# So much of the input is searched for each second that the audit may take.
-SEARCHED_BYTES_A_SECOND = 2_000_000
-RARE_LINES_IN_A_BLOCK, SEED_LINES = 10, 300
+BLOCK_BYTES, MOST_BLOCKS = 1 << 18, 1000
+# The input is read twice, each time for at most this share of the audit's time. Every eighth block
+# comes first, so that a reading which is cut short has still seen some of every part.
+SHARE_FOR_ONE_READING, STRIDE = 0.08, 8
+NEW_IN_A_BLOCK, SEED_LINES = 20, 300
 # A field that more lines have than this is common enough to meet itself in the stretches.
 MOST_RELATIVES = 100
 
 _SEPARATORS = b",;|=\"'[]{}()"
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
-_DIGITS = string.digits.encode()
-_LETTERS_AND_DIGITS = string.ascii_letters.encode() + _DIGITS
+_PUNCTUATION = string.punctuation.encode()
+_ONLY_WORDS = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+_TO_ZEROS = bytes.maketrans(string.digits.encode(), b"0" * 10)
+_LETTERS, _DIGITS = string.ascii_letters.encode(), string.digits.encode()
 
 T = TypeVar("T")
 
@@ -54,12 +57,20 @@ def fields_of(text: bytes) -> list[bytes]:
     return text.translate(_TO_SPACES).split()
 
 
-def _words_of(text: bytes) -> list[bytes]:
-    return text.translate(_TO_SPACES, _DIGITS).split()
+def _words_of(text: bytes) -> set[bytes]:
+    return set(filter(bytes.isalpha, text.translate(_ONLY_WORDS).split()))
 
 
-def _patterns_of(text: bytes) -> list[bytes]:
-    return text.translate(None, _LETTERS_AND_DIGITS).splitlines()
+def _punctuation_of(text: bytes) -> set[bytes]:
+    return set(text.translate(None, _LETTERS + _DIGITS).splitlines())
+
+
+def _number_widths_of(text: bytes) -> set[bytes]:
+    return set(text.translate(_TO_ZEROS, _LETTERS).replace(b",", b" ").split())
+
+
+Features = Callable[[bytes], set[bytes]]
+_FEATURES: list[Features] = [_words_of, _punctuation_of, _number_widths_of]
 
 
 @dataclass
@@ -119,31 +130,35 @@ class Sampler:
             yield from _lines(splitting.head(part, size // count))
 
     def _blocks(self) -> Iterator[Split]:
-        """All of the input or, if there is no time for that, blocks from all over it."""
+        """Every block of the input or, if there is no time for that, some from all over it."""
+        seconds = self.clock.seconds * SHARE_FOR_ONE_READING
+        stop_at = self.clock.elapsed + seconds
+        distance = max(BLOCK_BYTES, self.size // MOST_BLOCKS)
         blocks = []
         for name, piece in self.files.items():
-            blocks += splitting.cut(Split(piece, name), max(1, ceil(piece.size / BLOCK_BYTES)))
-        most = ceil(self.clock.seconds * SEARCHED_BYTES_A_SECOND / BLOCK_BYTES)
-        for block in _spread(blocks, most):
+            blocks += splitting.cut(Split(piece, name), max(1, ceil(piece.size / distance)))
+        for block in (block for first in range(STRIDE) for block in blocks[first::STRIDE]):
             self.clock.tick()
-            yield replace(block, piece=Piece(block.piece.read()))
+            if self.clock.elapsed > stop_at:
+                return
+            yield replace(block, piece=Piece(splitting.head(block, 2 * BLOCK_BYTES).piece.read()))
 
     @cached_property
     def _rare_lines(self) -> list[Line]:
-        """The lines that bring something new, each with the one before it, the last first."""
-        seen: dict[Callable[[bytes], list[bytes]], set[bytes]] = {
-            _words_of: set(),
-            _patterns_of: set(),
-        }
-        rare: list[Line] = []
+        """The lines that bring something new, each with the one before it, the rarest first."""
+        counts: dict[Features, Counter[bytes]] = defaultdict(Counter)  # of the blocks with each
+        found: list[tuple[Features, bytes, list[Line]]] = []
         for block in self._blocks():
-            for features_of, known in seen.items():
-                new = set(features_of(block.piece.data)) - known
-                known |= new
-                # Where much is new, as in prose or at the top of a file, nothing stands out.
-                if 0 < len(new) <= RARE_LINES_IN_A_BLOCK or (new and not block.position):
-                    rare += _lines_with(new, features_of, list(_lines(block)))
-        return rare[::-1]
+            for features_of in _FEATURES:
+                features = features_of(block.piece.data)
+                new = features.difference(counts[features_of])
+                # Where much is new, as in prose, nothing stands out.
+                if len(new) <= NEW_IN_A_BLOCK or not counts[features_of]:
+                    for feature, lines in _first_lines_with(new, features_of, block):
+                        found.append((features_of, feature, lines))
+                counts[features_of].update(features)
+        found.sort(key=lambda each: counts[each[0]][each[1]])
+        return [line for _, _, lines in found for line in lines]
 
     @cached_property
     def _families(self) -> list[list[Line]]:
@@ -173,16 +188,16 @@ def _lines(split: Split) -> Iterator[Line]:
         yield Line(split.name, position, text)
 
 
-def _lines_with(
-    features: set[bytes], features_of: Callable[[bytes], list[bytes]], lines: list[Line]
-) -> list[Line]:
-    found = []
+def _first_lines_with(
+    features: set[bytes], features_of: Features, block: Split
+) -> Iterator[tuple[bytes, list[Line]]]:
+    lines = list(_lines(block)) if features else []
     for number, line in enumerate(lines):
-        own = features_of(line.text)
-        if not features.isdisjoint(own):
-            found += lines[max(0, number - 1) : number + 1]
-            features = features.difference(own)
-    return found[-2 * RARE_LINES_IN_A_BLOCK :]
+        if own := features & features_of(line.text):
+            yield min(own), lines[max(0, number - 1) : number + 1]
+            features = features - own
+            if not features:
+                return
 
 
 def _as_many_as_fit(groups: Iterable[list[Line]], size: int) -> list[Line]:

@@ -11,7 +11,9 @@ from mrdojo.catalog.cases import Case
 from mrdojo.checks.explain.evidence import describe_schedule
 from mrdojo.checks.judge import LAPTOP, InvalidCase, JudgedRun
 from mrdojo.checks.shuffle import StepShuffle
+from mrdojo.engine.messages import Probes
 from mrdojo.engine.results import Run
+from mrdojo.engine.runners.graded import Inputs
 from mrdojo.engine.schedule import Schedule
 
 FEW_LINES = 24
@@ -34,16 +36,14 @@ class Search:
         for reducers in MORE_REDUCERS:
             if not self._has_keys_to_part(on_a_laptop):
                 break
-            yield from self._try(self.case, replace(trials.MANY_REDUCERS, reducers=reducers))
-        line_bytes = self.case.size // max(line_count(self.case), 1)
+            yield from self._try(self.case, replace(trials.CLUSTER, reducers=reducers))
+        line_bytes = max(1, self.case.size // line_count(self.case))
         few_lines = self.sampler.stretches(FEW_LINES * line_bytes)
         if few_lines.size < 10 * FEW_LINES * line_bytes:  # Some jobs take only whole files.
             for schedule in trials.ON_A_FEW_LINES:
                 yield from self._try(few_lines, schedule)
-        # Two lines may lack something that the job counts on, so only an idle reducer matters.
-        for judged in self._try(self.sampler.stretches(2 * line_bytes), trials.MANY_REDUCERS):
-            if has_idle_trouble(judged.run):
-                yield judged
+        if self._minds_being_idle(on_a_laptop):
+            yield from self._with_idle_reducers(line_bytes)
         if self.job.takes_lines_in_any_order:
             yield from self._try(self.case, trials.IN_PILES)
 
@@ -67,6 +67,28 @@ class Search:
             judged = replace(judged, comparison=in_any_order)
         if not judged.passed:
             yield judged
+
+    def _minds_being_idle(self, run: Run) -> bool:
+        """Start each step's reducer with no input, as one of several."""
+        tasks = {task.step_number: task for step_run in run.steps for task in step_run.given}
+        for task in tasks.values():
+            if not (task.split or task.step.pinned_reducers):
+                idle = replace(task, blocks=[], reducers=2, probes=Probes(keeps_idle_output=True))
+                outcome = self.job.run_again(Inputs({}, []), idle)
+                self.tried.append(Tried(0, f"a reducer of step {task.step_number + 1} is idle"))
+                if outcome.failure or outcome.records_out:
+                    return True
+        return False
+
+    def _with_idle_reducers(self, line_bytes: int) -> Iterator[JudgedRun]:
+        """Look for an input with so few keys that the trouble shows in a whole run."""
+        for schedule in trials.WITH_IDLE_REDUCERS:
+            size = line_bytes
+            while size < 4 * self.case.size:
+                for judged in self._try(self.sampler.stretches(size), schedule):
+                    if has_idle_trouble(judged.run):
+                        yield judged
+                size *= 4
 
     def _has_keys_to_part(self, run: Run) -> bool:
         return any(

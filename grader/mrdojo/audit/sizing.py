@@ -3,12 +3,10 @@
 from mrdojo.audit.oracle import Crashed, Oracle
 from mrdojo.audit.sampling import Sampler
 from mrdojo.catalog.cases import Case
-from mrdojo.engine.schedule import Schedule
 
 FIRST_BYTES, MOST_BYTES, GROWTH = 60_000, 64_000_000, 12
 # One run may take this share of the audit's time.
 SHARE_FOR_ONE_RUN = 1 / 16
-WITHOUT_COMBINER = Schedule(combiner="skipped")
 
 
 def largest_case(oracle: Oracle, sampler: Sampler) -> Case:
@@ -34,11 +32,5 @@ def largest_case(oracle: Oracle, sampler: Sampler) -> Case:
         clock.begin("choosing a sample of the input")
     case = sampler.sample(most)
     clock.begin("running the job as a laptop would")
-    try:
-        oracle.answer(case)
-    except Crashed:
-        if not oracle.job.has_combiner:
-            raise
-        oracle.schedule = WITHOUT_COMBINER  # If that helps, the combiner is at fault.
-        oracle.answer(case)
+    oracle.find_a_run_that_works(case)
     return case

@@ -7,17 +7,18 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path, PurePath
 
 from mrdojo.catalog.cases import as_bytes, as_text
-from mrdojo.engine.jobs.sources import JobTooLarge, job_files
+from mrdojo.engine.jobs.sources import MAX_FILES, JobTooLarge, job_files
 from mrdojo.engine.messages import Plan, Program
 from mrdojo.engine.runners.scripts import Scripts
 
 _PATH = re.compile(r"(?:\b[A-Za-z]:)?[\w./\\~+-]+")
 # Every machine of a cluster has these, such as /usr/share/dict/words.
 _EVERYWHERE = ("/usr/", "/etc/", "/opt/", "/dev/", "/proc/", "/sys/")
-MAX_SCRIPT_BYTES = 1 << 20
+MAX_SMALL_FILE_BYTES = 1 << 20
 
 
 def own_files(script: Path | Scripts, plan: Plan) -> dict[str, bytes]:
@@ -28,14 +29,17 @@ def own_files(script: Path | Scripts, plan: Plan) -> dict[str, bytes]:
             files |= job_files(path.absolute())
         except JobTooLarge:
             files[path.name] = path.read_bytes()
-    in_commands = {
-        word for step in plan.steps for words in step.commands.values() for word in words
-    }
-    for name in sorted(in_commands.intersection(plan.files)):
-        path = Path(plan.files[name])
-        if path.is_file() and path.stat().st_size <= MAX_SCRIPT_BYTES:
-            files[name] = path.read_bytes()
+    for word in sorted(_words_of_commands(plan)):
+        # A script that is named by its full path is not sent along, but may name a file too.
+        path = Path(plan.files.get(word, word))
+        is_script = os.path.isfile(path) and not word.startswith(_EVERYWHERE)
+        if is_script and path.stat().st_size <= MAX_SMALL_FILE_BYTES:
+            files[PurePath(word).name] = path.read_bytes()
     return files
+
+
+def _words_of_commands(plan: Plan) -> set[str]:
+    return {word for step in plan.steps for words in step.commands.values() for word in words}
 
 
 @dataclass
@@ -46,15 +50,19 @@ class Stage:
     plan: Plan
     inputs: list[str]
     root: Path
+    # For a job that finds its files in ways that reading its code does not show.
+    has_all_nearby_files: bool = False
 
     def is_code(self, name: str) -> bool:
-        commands = [words for step in self.plan.steps for words in step.commands.values()]
         is_script = name == PurePath(self.plan.script).name or name.lower().endswith(".py")
-        return is_script or any(name in words for words in commands)
+        return is_script or any(
+            PurePath(word).name == name for word in _words_of_commands(self.plan)
+        )
 
     def on_a_laptop(self, files: dict[str, bytes]) -> Program:
         folder = self._folder_with(files)
-        for name, path in self._named_files(files):
+        nearby = self._nearby_files(files) if self.has_all_nearby_files else []
+        for name, path in [*self._named_files(files), *nearby]:
             copy = folder / name
             is_inside = not PurePath(name).is_absolute() and ".." not in PurePath(name).parts
             is_declared = is_inside and PurePath(name).parts[0] in self._declared_names
@@ -67,9 +75,12 @@ class Stage:
         """A file with a full path would be found from any folder, so its path is changed."""
         full_paths = {name for name, _ in self._named_files(files) if os.path.isabs(name)}
         full_paths -= {name for name in full_paths if os.access(name, os.X_OK) and os.name != "nt"}
+        elsewhere = Path(tempfile.mkdtemp(prefix="another-machine-", dir=self.root))
 
         def out_of_reach(found: re.Match[str]) -> str:
-            return f"not-sent-{PurePath(found[0]).name}" if found[0] in full_paths else found[0]
+            if found[0] not in full_paths:
+                return found[0]
+            return (elsewhere / PurePath(found[0]).name).as_posix()
 
         def changed(text: str) -> str:
             return _PATH.sub(out_of_reach, text)
@@ -91,13 +102,32 @@ class Stage:
         for step in self.plan.steps:
             texts += [*step.jobconf.values(), *map(" ".join, step.commands.values())]
         names = {*_PATH.findall("\n".join(texts)), *self.declared.args}
-        homes = [Path.cwd(), Path(self.declared.script).parent]
-        homes += [Path(path).absolute().parent for n, path in self.plan.files.items() if n in files]
+        homes = self._homes(files)
         for name in sorted(name for name in names if not name.startswith(_EVERYWHERE)):
             with suppress(StopIteration):
                 path = next(home / name for home in homes if os.path.isfile(home / name))
                 if str(path) not in self.inputs:
                     yield name, path
+
+    def _homes(self, files: dict[str, bytes]) -> list[Path]:
+        """The folders in which a laptop's run looks for a file."""
+        scripts = [path for name, path in self.plan.files.items() if name in files]
+        return [
+            Path.cwd(),
+            *(Path(path).absolute().parent for path in [self.plan.script, *scripts]),
+        ]
+
+    def _nearby_files(self, files: dict[str, bytes]) -> Iterator[tuple[str, Path]]:
+        for home in set(self._homes(files)):
+            for path in islice(chain(home.glob("[!.]*"), home.glob("[!.]*/*")), MAX_FILES):
+                if path.is_file() and path.stat().st_size <= MAX_SMALL_FILE_BYTES:
+                    yield path.relative_to(home).as_posix(), path
+
+    def in_one_folder(self, program: Program) -> Program:
+        """The program with a new working folder for all of its tasks, as in a shell's pipeline."""
+        folder = tempfile.mkdtemp(dir=self.root)
+        shutil.copytree(os.path.dirname(program.script), folder, dirs_exist_ok=True)
+        return replace(program, cwd=folder, links={})
 
     def _folder_with(self, files: dict[str, bytes]) -> Path:
         """A new folder with these files, and with those that the job declares."""

@@ -14,17 +14,17 @@ ON_THE_INPUT = [
     replace(CLUSTER, splits=7, reducers=3, order="reversed", combiner="skipped", seed=1),
     replace(CLUSTER, splits=2, reducers=2, order="shuffled", combiner="nested", seed=2),
     replace(CLUSTER, order="reversed", seed=4),
-    replace(CLUSTER, splits=19, order="shuffled", seed=5),
+    replace(CLUSTER, splits=19, order="shuffled", combiner="partial", seed=5),
     replace(CLUSTER, reducers=11, combiner="twice", seed=3),
-    replace(CLUSTER, splits=3, order="shuffled", combiner="partial", seed=6),
 ]
 # In a large input, a mean of means is nearly right. In a few lines it is far off.
 ON_A_FEW_LINES = [
-    replace(CLUSTER, splits=EACH_LINE, seed=7),
+    replace(CLUSTER, splits=EACH_LINE, seed=6),
     replace(CLUSTER, splits=2, order="shuffled", combiner="nested", seed=8),
-    replace(CLUSTER, order="reversed", combiner="partial", seed=9),
+    replace(CLUSTER, order="reversed", combiner="partial", seed=7),
 ]
-MANY_REDUCERS = replace(CLUSTER, reducers=17, combiner="skipped")
+# So many reducers that some get no keys.
+WITH_IDLE_REDUCERS = [replace(CLUSTER, reducers=count, combiner="skipped") for count in (17, 150)]
 PILES = 7
 IN_PILES = Schedule(splits=PILES, isolated=True, seed=10)  # It goes with lines that are dealt out.
 

@@ -1,0 +1,87 @@
+"""What `mrdojo audit` makes of the galleries without their models, and how long it takes."""
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import corpora
+from measuring import MRDOJO, Row, row, timed
+
+from mrdojo.audit import DEFAULT_SECONDS
+from mrdojo.audit.auditing import Auditor
+from mrdojo.catalog.challenges import find_all
+from mrdojo.catalog.gallery import Exhibit, gallery
+from mrdojo.engine.runners.launch import Launch
+from mrdojo.errors import UserError
+from mrdojo.explore.demo import command_line
+
+COUNTING = Path(__file__).with_name("plain_jobs") / "counting.py"
+TRIES = 3
+
+
+def measure() -> Iterator[Row]:
+    yield from measure_times()
+    yield from measure_galleries()
+
+
+def verdict(exhibit: Exhibit) -> str:
+    """The cause that an audit names on the challenge's real data, or why it names none."""
+    with tempfile.TemporaryDirectory() as folder:
+        args = command_line(exhibit.challenge.model.real_data(), Path(folder))
+        try:
+            fault = Auditor(Launch(exhibit.path, args)).audit().fault
+        except UserError:
+            return "could not run"
+    return fault.cause if fault else "no fault"
+
+
+def measure_galleries() -> Iterator[Row]:
+    exhibits = [Exhibit(challenge, challenge.solution) for challenge in find_all()]
+    exhibits += [exhibit for challenge in find_all() for exhibit in gallery(challenge)]
+    mistakes = [exhibit for exhibit in exhibits if exhibit.level == "robust"]
+    sound = [exhibit for exhibit in exhibits if not exhibit.level]
+    found = named = flagged = 0
+    for exhibit in mistakes + sound:
+        seen = verdict(exhibit)
+        is_flagged = seen not in ("no fault", "could not run")
+        if exhibit.level:
+            found += is_flagged
+            named += seen == exhibit.diagnosis
+        else:
+            flagged += is_flagged
+        if seen != (exhibit.diagnosis or "no fault"):
+            yield row(f"{exhibit.challenge.id}: {exhibit.path.name}", seen)
+    yield row(f"robust mistakes found, of {len(mistakes)}", found, "jobs")
+    yield row("of those, with the cause that the gallery declares", named, "jobs")
+    yield row(f"references and alternatives flagged, of {len(sound)}", flagged, "jobs")
+
+
+def measure_times() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        text = corpora.write_text(folder / "small", 1)
+        plain, plain_cpu = _best_times([sys.executable, COUNTING, text])
+        audit, audit_cpu = _best_times([*MRDOJO, "audit", COUNTING, text])
+        yield row("a word count of 1 MB: audit / python job.py", f"{audit:.2f} / {plain:.2f}", "s")
+        yield row("the audit, in plain runs", audit / plain, "times")
+        yield row("the same by processor time", audit_cpu / plain_cpu, "times")
+        text, report = corpora.write_text(folder / "large", 100), folder / "report"
+        large = timed([*MRDOJO, "audit", COUNTING, text, "--json"], report, memory=True)
+        sampled = json.loads(report.read_bytes())["audited_bytes"]
+    yield row(f"a word count of 100 MB, with {DEFAULT_SECONDS} s allowed", large.seconds, "s")
+    yield row("its sample", sampled / 1e6, "MB")
+    yield row("its memory", round(large.peak_mb), "MB")
+
+
+def _best_times(command: list[object]) -> tuple[float, float]:
+    """The least time on the clock, and the least processor time."""
+    tries = []
+    for _ in range(TRIES):
+        before = os.times()
+        seconds, after = timed(command).seconds, os.times()
+        used = after.children_user - before.children_user
+        tries.append((seconds, used + after.children_system - before.children_system))
+    return min(seconds for seconds, _ in tries), min(used for _, used in tries)
