@@ -24,6 +24,8 @@ HERE = Path(__file__).resolve().parent
 ENCODINGS = {"2005-Bush.txt": "big5"}
 MAX_WORDS = 5
 ONE_FLIGHT_IN = 20
+# Two words are linked if the one follows the other at least this often.
+LEAST_LINK = 5
 
 # The groups of these phrases are always in the sample, because the docs and questions quote them.
 FEATURED = ["instead of", "listen", "least", "earth", "danger", "senator", "state", "united"]
@@ -167,6 +169,13 @@ def distinct_ngrams(text: str) -> Iterable[str]:
     return {ngram for n in range(1, MAX_WORDS + 1) for ngram in ngrams(text, n)}
 
 
+def link_table(text: str) -> bytes:
+    """An edge from each word to each that often follows it."""
+    counts = Counter(pair.lower() for pair in ngrams(text, 2))
+    links = sorted(pair for pair, count in counts.items() if count >= LEAST_LINK)
+    return "".join(pair.replace(" ", "\t") + "\n" for pair in links).encode()
+
+
 def packed(content: bytes) -> bytes:
     # `gzip.compress` writes a header that varies with the Python version and the platform.
     buffer = io.BytesIO()
@@ -210,11 +219,13 @@ def main() -> int:
     manifest = tomllib.loads((HERE / "datasets.toml").read_text(encoding="utf-8"))
     paths = {name: options.out / manifest[name]["file"] for name in manifest}
     options.out.mkdir(parents=True, exist_ok=True)
-    paths["inaugural"].write_bytes("".join(speech.text for speech in inaugurals).encode())
+    addresses = "".join(speech.text for speech in inaugurals)
+    paths["inaugural"].write_bytes(addresses.encode())
+    paths["word-links"].write_bytes(link_table(addresses))
     paths["speeches"].write_bytes(speech_table(inaugurals))
     write_packed(paths["ngrams"], ngram_table(all_speeches))
     paths["flights"].write_bytes(flights)
-    derived = ["inaugural", "speeches", "ngrams", "flights"]
+    derived = ["inaugural", "speeches", "ngrams", "word-links", "flights"]
     verdicts = [matches_manifest(paths[name], manifest[name]) for name in derived]
     return 0 if all(verdicts) else 1
 

@@ -172,6 +172,12 @@ def test_the_build_takes_every_twentieth_flight_in_order_of_date(build, tmp_path
     ]
 
 
+def test_the_word_links_are_what_the_build_makes_of_the_addresses(build):
+    addresses = datasets.path_of("inaugural").read_bytes().decode()
+    assert build.link_table(addresses) == datasets.path_of("word-links").read_bytes()
+    assert build.link_table("We go. we GO on\n" * 3) == b"we\tgo\n"
+
+
 def test_the_build_packs_without_a_date_or_a_platform(build):
     assert build.packed(b"rows")[:10] == b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\xff"
 

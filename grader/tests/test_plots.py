@@ -24,6 +24,7 @@ VALUES = {
     "longest-silence": [1, 0],
     "next-word": 1.0,
     "ngram-counts": 1,
+    "pagerank": 0.0,
     "phrase-search": [[0, 1]],
     "reduce-side-join": 1,
     "stopword-join": 1,

@@ -23,7 +23,7 @@ from support import COUNTING, HALVING, each_challenge, write, write_job
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(obstacle() is not None, reason=str(obstacle()))]
 
 # Each round is a Spark job of its own, which takes a second or two.
-FEW_ROUNDS = {"word-ladder": {"start": "peace"}}
+FEW_ROUNDS = {"word-ladder": {"start": "peace"}, "pagerank": {"rounds": 2}}
 
 LINES = """
 def mapper_init(self):

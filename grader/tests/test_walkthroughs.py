@@ -96,6 +96,12 @@ CLAIMS = {
         buckets.shuffled_bytes < 1.05 * one_key.shuffled_bytes
         busiest[16]["one key"] == busiest[2]["one key"] > 3 * busiest[16]["buckets"]
     """,
+    "pagerank": """
+        0.8 > totals[1]["leaky"] > totals[3]["leaky"] > totals[10]["leaky"]
+        all(abs(row["sealed"] - 1) < 1e-12 for row in totals.values())
+        all(run.right for run in runs.values())
+        runs[10].shuffled_bytes > 4 * runs[2].shuffled_bytes
+    """,
     "word-ladder": """
         until_done.right
         work[800]["all pairs"] > 10 * work[200]["all pairs"]

@@ -38,6 +38,11 @@ def _is_weight(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value < LARGEST
 
 
+def _is_fraction(value: Any) -> bool:
+    """A sum of floats may come out a little over 1."""
+    return _is_weight(value) and value < 1.001
+
+
 def _is_text(value: Any) -> bool:
     return isinstance(value, str)
 
@@ -66,6 +71,7 @@ def _is_gap(value: Any) -> bool:
 
 
 COUNT = Shape("a count of 1 or more", _is_count)
+FRACTION = Shape("a number from 0 to 1", _is_fraction)
 STEPS = Shape("a number of steps", _is_whole)
 POSTINGS = Shape("[[docno, occurrences], ...]", _pairs(_is_whole, _is_count))
 WEIGHTS = Shape("[[docno, weight], ...]", _pairs(_is_whole, _is_weight))
