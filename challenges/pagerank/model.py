@@ -37,12 +37,12 @@ def graph_of(case: Case) -> dict[str, set[str]]:
 
 
 def generate(rng: Random, lines: int) -> Case:
-    """The first edge leads to a dead end. From six lines up, there is a loop and a repeat."""
+    """From six lines up, there is sure to be a dead end, a loop and a repeated edge."""
     dead_end, *nodes = prose.vocabulary(rng, 3 + min(lines // 3, 12), awkward=lines > 6)
-    edges = [(nodes[0], dead_end)]
-    edges += [(rng.choice(nodes), rng.choice([dead_end, *nodes])) for _ in range(lines - 1)]
+    edges = [(rng.choice(nodes), rng.choice([dead_end, *nodes])) for _ in range(lines)]
     if lines >= 6:
-        edges[1], edges[-1] = (nodes[0], nodes[0]), edges[0]
+        edges[0] = edges[-1] = nodes[0], dead_end
+        edges[1] = nodes[0], nodes[0]
     return Case.of(*map("\t".join, edges), rounds=2)
 
 

@@ -102,6 +102,11 @@ CLAIMS = {
         all(run.right for run in runs.values())
         runs[10].shuffled_bytes > 4 * runs[2].shuffled_bytes
     """,
+    "similar-lines": """
+        all(run.right for run in runs.values())
+        work["every word"]["Comparisons"] > 78_210 > work["alphabetical prefix"]["Comparisons"]
+        work["alphabetical prefix"]["Comparisons"] > 5 * work["rarest first"]["Comparisons"]
+    """,
     "word-ladder": """
         until_done.right
         work[800]["all pairs"] > 10 * work[200]["all pairs"]
