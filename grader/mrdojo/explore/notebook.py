@@ -27,6 +27,7 @@ from mrdojo.explore.charts import View
 from mrdojo.explore.displays import Picture, Table, bars, curves
 from mrdojo.explore.plots import figure_for
 from mrdojo.explore.trace import recording
+from mrdojo.explore.trace.fault import reference_for
 from mrdojo.explore.trace.showing import Trace
 from mrdojo.report import verdict
 from mrdojo.workspace.folder import Workspace
@@ -117,7 +118,8 @@ class Lab:
 
     def trace(self, job: str, case: Case | None = None, **schedule: Any) -> Trace:
         """The job record by record, by default on the worked example, with 2 tasks of each kind."""
-        return recording.trace_case(self._judge(job), case or self.example, schedule)
+        judge, reference = self._judge(job), reference_for(self._context, self.challenge)
+        return recording.trace_case(judge, case or self.example, schedule, reference=reference)
 
     def run(self, job: str, case: Case | None = None, **schedule: Any) -> Measurement:
         """The job's figures, by default on the real data, with 4 tasks of each kind."""

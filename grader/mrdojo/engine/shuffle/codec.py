@@ -121,7 +121,8 @@ def readable(encoded: str) -> str:
     """An encoded key or value, spelt as `shown` spells it if it is JSON."""
     text = encoded.encode("latin-1").decode(errors="backslashreplace")
     try:
-        return shown(json.loads(text))
+        value = json.loads(text)
+        return shown(value) if json.dumps(value) == text else text  # A script's 1.50 stays so.
     except (ValueError, RecursionError):
         return text
 

@@ -1,30 +1,31 @@
 """What a record-by-record trace consists of: phases, of boxes, of rows."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
-Kind = Literal["splits", "map", "combine", "partition", "group", "reduce", "answer"]
+Kind = Literal["splits", "map", "combine", "partition", "group", "reduce", "output", "answer"]
 
 
 class Key(NamedTuple):
     """A key of one step's shuffle, which the reader can follow."""
 
-    step: int
+    step: int  # from 0, and the same in every round
     text: str
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
+    """One record in one place. Two rows that look alike are still two rows."""
+
     key: str
     value: str
-    node: Hashable = field(default_factory=object)  # its place in the lineage
+    sources: list["Row"] = field(default_factory=list, repr=False)  # what it was made from
     own_key: Key | None = None
     note: str = ""
     expected: str = ""
     mark: Literal["", "nothing", "crashed", "wrong"] = ""
-    followed_by: list[int] = field(default_factory=list)  # the numbers of the keys that light it
 
 
 @dataclass
@@ -36,78 +37,86 @@ class Box:
     when_empty: str = "nothing"
     printed: str = ""
     error: str = ""
-    columns: tuple[str, str] = ("", "")  # in the answer: the headings over `expected` and `value`
+    columns: tuple[str, ...] = ()  # the headings, where the rows are not plain keys and values
 
 
-@dataclass
+@dataclass(eq=False)
 class Phase:
-    step: int
+    turn: int  # which of the run's steps, where each round counts anew
+    step_title: str  # empty if there is no need to name the step
     kind: Kind
     title: str
     caption: str
     boxes: list[Box]
-    step_title: str = ""
 
     @property
     def rows(self) -> list[Row]:
         return [row for box in self.boxes for row in box.rows]
 
     @property
+    def records(self) -> list[Row]:
+        """The rows, without those that stand for a record that is not there."""
+        return [row for row in self.rows if row.mark != "nothing"]
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.step_title}: {self.title}" if self.step_title else self.title
+
+    @property
     def went_wrong(self) -> bool:
         return any(box.error for box in self.boxes) or any(r.mark == "wrong" for r in self.rows)
 
 
-class Lineage:
-    """Which records gave rise to which."""
+@dataclass
+class Fault:
+    """The first place where a run goes wrong, and how that is known."""
 
-    def __init__(self) -> None:
-        self._children: dict[Hashable, set[Hashable]] = defaultdict(set)
-        self._parents: dict[Hashable, set[Hashable]] = defaultdict(set)
-
-    def link(self, parent: Hashable, child: Hashable) -> None:
-        self._children[parent].add(child)
-        self._parents[child].add(parent)
-
-    def kin(self, node: Hashable) -> set[Hashable]:
-        """A node, all that led to it, and all that it led to."""
-        return {*_reachable(node, self._parents), *_reachable(node, self._children)}
-
-
-def _reachable(start: Hashable, edges: dict[Hashable, set[Hashable]]) -> Iterator[Hashable]:
-    seen, waiting = {start}, [start]
-    while waiting:
-        yield (node := waiting.pop())
-        waiting += edges[node] - seen
-        seen |= edges[node]
+    phase: Phase
+    rows: list[Row]
+    reason: str
 
 
 @dataclass
 class Board:
     phases: list[Phase]
-    keys: dict[Key, int]  # each with its number
+    fault: Fault | None = None
 
-    @classmethod
-    def of(cls, phases: list[Phase], lineage: Lineage) -> "Board":
-        rows = [row for phase in phases for row in phase.rows]
-        keys = sorted({row.own_key for row in rows if row.own_key})
-        numbers: dict[Hashable, list[int]] = defaultdict(list)
-        for number, key in enumerate(keys):
-            for node in lineage.kin(key):
-                numbers[node].append(number)
-        for row in rows:
-            row.followed_by = numbers[row.node]
-        return cls(phases, {key: number for number, key in enumerate(keys)})
-
-    def step_title(self, step: int) -> str:
-        return next(phase.step_title for phase in self.phases if phase.step == step)
-
-    @property
-    def has_several_steps(self) -> bool:
-        return self.phases[-1].step > 0
-
-    @property
-    def suspect(self) -> int | None:
-        """The number of a key behind the first thing that went wrong."""
+    @cached_property
+    def row_numbers(self) -> dict[Row, int]:
         rows = (row for phase in self.phases for row in phase.rows)
-        faulty = (row for row in rows if row.mark in ("crashed", "wrong") and row.followed_by)
-        return next((row.followed_by[-1] for row in faulty), None)
+        return {row: number for number, row in enumerate(rows)}
+
+    @cached_property
+    def key_numbers(self) -> dict[Key, int]:
+        keys = sorted({row.own_key for row in self.row_numbers if row.own_key})
+        return {key: number for number, key in enumerate(keys)}
+
+    def source_numbers(self, row: Row) -> list[int]:
+        """The nearest rows on the board that a row was made from. Some rounds are left off."""
+        shown = self.row_numbers
+        return sorted(shown[source] for source in led_to(row.sources, shown) if source in shown)
+
+    def is_at_fault(self, row: Row) -> bool:
+        return bool(self.fault and row in self.fault.rows)
+
+
+def led_to(rows: Iterable[Row], stop_at: Container[Row] = ()) -> set[Row]:
+    """These rows, and all that they were made from."""
+    found = set(rows)
+    waiting = list(found)
+    while waiting:
+        row = waiting.pop()
+        if row not in stop_at:
+            waiting += set(row.sources) - found
+            found.update(row.sources)
+    return found
+
+
+def came_of(rows: Iterable[Row], phases: list[Phase]) -> set[Row]:
+    """These rows, and all that was made from them."""
+    found = set(rows)
+    for phase in phases:
+        for row in phase.rows:
+            if not found.isdisjoint(row.sources):
+                found.add(row)
+    return found

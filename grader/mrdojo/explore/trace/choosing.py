@@ -17,6 +17,7 @@ from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.errors import UserError
 from mrdojo.explore.trace import recording
+from mrdojo.explore.trace.fault import reference_for
 from mrdojo.explore.trace.recording import Choices
 from mrdojo.explore.trace.showing import Trace
 from mrdojo.workspace.folder import Workspace
@@ -50,13 +51,21 @@ class Request:
         check = self._failed_check(workspace, challenge, script) if self.failure else None
         with closing(CheckContext(workspace.settings())) as context:
             judge = context.judge(challenge, script)
-            if not (check and check.counterexample):
-                return recording.trace_case(judge, self._case(challenge), self.choices, self.full)
-            case, schedule = check.counterexample.case, check.counterexample.schedule
-            probes = recording.probes_for(detailed=True)
-            attempt = judge.run(case, replace(schedule, **self.choices), probes)
-            trace = recording.trace_attempt(judge, attempt, detailed=True)
-            trace.facts = {"Failed check": check.title} | trace.facts
+            reference = reference_for(context, challenge)
+            if not check:
+                case = self._case(challenge)
+                return recording.trace_case(judge, case, self.choices, self.full, reference)
+            facts = {"Failed check": check.heading}
+            if check.counterexample:
+                case, schedule = check.counterexample.case, check.counterexample.schedule
+                probes = recording.probes_for(detailed=True)
+                attempt = judge.run(case, replace(schedule, **self.choices), probes)
+                trace = recording.trace_attempt(judge, attempt, True, reference)
+            else:  # It broke a law of growth, which no small input shows.
+                facts["The check saw"] = check.message
+                case = challenge.model.real_data()
+                trace = recording.trace_case(judge, case, self.choices, full=True)
+            trace.facts = facts | trace.facts
             return trace
 
     def _script(self, workspace: Workspace, challenge: Challenge) -> Path:
@@ -67,8 +76,12 @@ class Request:
             return script.absolute()
         if self.solution:
             raise UserError(f"the solution to {challenge.id} is not public")
-        advice = ". Work inside a workspace (`mrdojo init DIR`), or use --job FILE or --solution"
-        raise UserError(f"{script}: no such job file" + advice * (not self.job))
+        if self.job:
+            raise UserError(f"{script}: no such job file")
+        raise UserError(
+            f"{script}: no such job file. "
+            "Work inside a workspace (`mrdojo init DIR`), or use --job FILE or --solution"
+        )
 
     def _case(self, challenge: Challenge) -> Case:
         return challenge.model.real_data() if self.full else read_example(challenge.readme).case
@@ -84,11 +97,9 @@ class Request:
         if result.full_marks and not result.root_failures:
             raise UserError(f"{script.name} passes every check, so there is no failure to trace")
         traceable = [check for check in result.checks if check.counterexample]
+        traceable = traceable or [c for c in result.root_failures if c.level == "scalable"]
         if not traceable:
-            raise UserError(
-                f"{script.name} fails, but on no small input; `mrdojo check` says why. "
-                "For a job that breaks a law of growth, trace it with --full"
-            )
+            raise UserError(f"{script.name} fails, but on no small input; `mrdojo check` says why")
         number = self.failure or 1
         if number > len(traceable):
             raise UserError(f"there is no failure {number}; the last is {len(traceable)}")

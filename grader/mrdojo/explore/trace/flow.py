@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from mrdojo.engine.messages import Block, Step
-from mrdojo.engine.results import Run, StepRun
+from mrdojo.engine.results import StepRun
 from mrdojo.engine.shuffle import blocks, keyfields
 from mrdojo.engine.shuffle.codec import readable
-from mrdojo.explore.trace.phases import shown_steps
+from mrdojo.explore.trace.costs import Chart, counters_of
 
 
 @dataclass
@@ -45,6 +45,8 @@ class StepFlow:
     stops: list[Stop]
     loads: list[Load] = field(default_factory=list)
     counters: dict[str, int] = field(default_factory=dict)
+    reads: str = ""  # a sentence, if its input is another step's output
+    tasks: Chart | None = None
 
     @property
     def edges(self) -> list[Edge]:
@@ -64,16 +66,12 @@ class StepFlow:
         return 100 * size / (self.shuffled_bytes or 1)
 
 
-def flow_of(run: Run) -> list[StepFlow]:
-    return [_step_flow(step_run) for step_run in shown_steps(run) if not step_run.failure]
-
-
 def widest_edge(flow: list[StepFlow]) -> int:
     """The bytes that all edges are drawn in proportion to."""
     return max([1, *(edge.bytes for step in flow for edge in step.edges)])
 
 
-def _step_flow(run: StepRun) -> StepFlow:
+def step_flow(run: StepRun) -> StepFlow:
     step, figures = run.step, run.figures()
 
     def edge(name: str) -> Edge:
@@ -92,12 +90,7 @@ def _step_flow(run: StepRun) -> StepFlow:
         _load(step, [block for block in every_block if block.partition == number])
         for number in range(len(run.reduces))
     ]
-    counters = {
-        f"{group}: {name}": amount
-        for group, amounts in sorted(run.counters().items())
-        for name, amount in sorted(amounts.items())
-    }
-    return StepFlow(run.title, edge("input"), stops, loads, counters)
+    return StepFlow(run.title, edge("input"), stops, loads, counters_of(run))
 
 
 def _load(step: Step, share: list[Block]) -> Load:

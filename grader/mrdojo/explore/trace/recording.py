@@ -1,30 +1,43 @@
 """Runs a job with the probes on: on a challenge's case, or on a user's own files."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
-from mrdojo.catalog.cases import Case, lines_of
-from mrdojo.checks.explain.evidence import describe_schedule, in_brief
+from mrdojo.catalog.cases import Case, lines_of, text_of
+from mrdojo.checks.explain.evidence import answer_rows, as_table, describe_schedule
 from mrdojo.checks.judge import Judge, JudgedRun
+from mrdojo.engine import splitting
 from mrdojo.engine.messages import Piece, Probes
 from mrdojo.engine.results import Run, explain
 from mrdojo.engine.runners.launch import Launch
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
+from mrdojo.explore.trace import costs
 from mrdojo.explore.trace.answer import answer_phase
-from mrdojo.explore.trace.board import Board, Lineage
-from mrdojo.explore.trace.flow import flow_of
-from mrdojo.explore.trace.phases import FIRST_ROUNDS, phases_of, shown_steps
+from mrdojo.explore.trace.board import Board
+from mrdojo.explore.trace.fault import Reference, crash_in, fault_in
+from mrdojo.explore.trace.flow import step_flow
+from mrdojo.explore.trace.phases import phases_of
 from mrdojo.explore.trace.showing import Trace
 
 # Beyond these, nobody would read a trace record by record.
 SMALL_BYTES, SMALL_LINES, SMALL_EVENTS = 4000, 40, 4000
-SIDE_FILE_LINES = 6
+SIDE_FILE_LINES, NAMED_INPUTS = 6, 3
 
 Choices = Mapping[str, Any]  # fields of a Schedule
+
+
+@dataclass
+class Reruns:
+    """How to run the job again, to count its memory and to see how its costs grow."""
+
+    task: costs.RunAgain
+    on_less_input: Callable[[], Run]
 
 
 def schedule_for(detailed: bool, choices: Choices) -> Schedule:
@@ -44,33 +57,74 @@ def is_small(pieces: list[Piece]) -> bool:
     )
 
 
-def trace_case(judge: Judge, case: Case, choices: Choices, full: bool = False) -> Trace:
+def trace_case(
+    judge: Judge,
+    case: Case,
+    choices: Choices,
+    full: bool = False,
+    reference: Reference | None = None,
+) -> Trace:
     detailed = not full and is_small(list(map(Piece, case.inputs().files.values())))
     attempt = judge.run(case, schedule_for(detailed, choices), probes_for(detailed))
-    return trace_attempt(judge, attempt, detailed)
+    reruns = Reruns(
+        partial(judge.job.run_again, case.inputs()),
+        lambda: judge.job.run(_first_part(judge, case).inputs(), attempt.schedule),
+    )
+    return trace_attempt(judge, attempt, detailed, reference, reruns)
 
 
-def trace_attempt(judge: Judge, attempt: JudgedRun, detailed: bool) -> Trace:
-    """The attempt must have had `probes_for(detailed)`."""
+def _first_part(judge: Judge, case: Case) -> Case:
+    files = {}
+    for name, text in case.files.items():
+        lines = lines_of(text)
+        files[name] = text_of(lines[: len(lines) // costs.GROWTH + 1])
+    return judge.input_kind.repaired(replace(case, files=files))
+
+
+def trace_attempt(
+    judge: Judge,
+    attempt: JudgedRun,
+    detailed: bool,
+    reference: Reference | None = None,
+    reruns: Reruns | None = None,
+) -> Trace:
+    """The attempt must have had `probes_for(detailed)`. If it is wrong, the job is run again."""
     case, run = attempt.case, attempt.run
-    trace = _trace(judge.job.script, list(case.files), run, attempt.schedule, detailed, attempt)
-    facts = trace.facts
+    trace = _heading(judge.job.script, list(case.files), run, attempt.schedule)
     if options := Case({}, case.options).inputs().args:
-        facts["Options"] = " ".join(options)
+        trace.facts["Options"] = " ".join(options)
     for option, text in case.side_files.items():
         lines = lines_of(text)
-        more = [f"... {len(lines):,} lines in all"] * (len(lines) > SIDE_FILE_LINES)
-        facts[f"--{option}"] = " | ".join(lines[:SIDE_FILE_LINES] + more) or "(empty)"
-    if not (trace.board or run.failure):
-        facts["Answer"] = "right" if attempt.passed else f"wrong\n{in_brief(attempt)}"
+        if len(lines) > SIDE_FILE_LINES:
+            lines = [*lines[:SIDE_FILE_LINES], f"... {len(lines):,} lines in all"]
+        trace.facts[f"--{option}"] = " | ".join(lines) or "(empty)"
+    if not (detailed and _fits_a_board(run)):
+        if not run.failure:
+            trace.facts["Answer"] = _verdict(attempt)
+        _add_flow(trace, run, reruns)
+        return trace
+    phases = phases_of(run)
+    fault = crash_in(phases)
+    if not run.failure:
+        phases.append(answer_phase(attempt, phases[-1]))
+        fault = None if attempt.passed else fault_in(phases, judge, attempt, reference)
+    _add_board(trace, run, Board(phases, fault))
     return trace
+
+
+def _verdict(attempt: JudgedRun) -> str:
+    if attempt.passed:
+        return "right"
+    expected, given = len(attempt.answer.pairs), len(attempt.comparison.lines)
+    summary = f"wrong: the job wrote {given:,} records, and the right answer has {expected:,}"
+    return f"{summary}\n{as_table(answer_rows(attempt))}"
 
 
 def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
     with WorkerPool() as workers:
         planned = launch.plan(workers)
         if not (plan := planned.start_up.plan):
-            return _trace(launch.script.name, [], planned, Schedule(), False)
+            raise _could_not_start(launch.script.name, planned)
         inputs = launch.inputs(plan, workers.root)
         detailed = not full and is_small([split.piece for split in inputs])
         schedule = schedule_for(detailed, choices)
@@ -81,36 +135,87 @@ def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
             # In memory a file is cut into equally many lines, as it is in the checks.
             inputs = [replace(split, piece=Piece(split.piece.read())) for split in inputs]
         run = replace(runner.run(inputs), start_up=planned.start_up)
-        names = [split.name for split in inputs]
-        trace = _trace(launch.script.name, names, run, schedule, detailed)
+        trace = _heading(launch.script.name, [split.name for split in inputs], run, schedule)
         if plan.task_args:
             trace.facts["Options"] = " ".join(plan.task_args)
+        if detailed and _fits_a_board(run):
+            phases = phases_of(run)
+            _add_board(trace, run, Board(phases, crash_in(phases)))
+        elif plan.steps[0].reads_whole_files:
+            _add_flow(trace, run, Reruns(runner.run_task, Run))  # Such a file cannot be cut.
+        else:
+            first_parts = [splitting.cut(split, costs.GROWTH)[0] for split in inputs]
+            _add_flow(trace, run, Reruns(runner.run_task, lambda: runner.run(first_parts)))
         return trace
 
 
-def _trace(
-    job: str,
-    inputs: list[str],
-    run: Run,
-    schedule: Schedule,
-    detailed: bool,
-    attempt: JudgedRun | None = None,
-) -> Trace:
-    if run.failure and not run.steps:
-        raise UserError(f"{job} could not start\n{explain(run.failure)}")
-    names = [PurePath(name).name for name in inputs]
-    title = f"{job} on {', '.join(names[:3])}" + f" and {len(names) - 3} more" * (len(names) > 3)
-    facts = {"Schedule": describe_schedule(schedule) or "1 map task; 1 reducer"}
-    shown = shown_steps(run)
-    if len(shown) < len(run.steps):
-        facts["Rounds"] = f"only a loop's first {FIRST_ROUNDS} and its last are shown"
-    events = sum(len(task.events) for step_run in shown for task in step_run.tasks)
-    if not detailed or events > SMALL_EVENTS:
-        if printed := run.printed(600):
-            facts["Printed"] = printed
-        return Trace(title, facts, None, flow_of(run), explain(run.failure) if run.failure else "")
-    lineage = Lineage()
-    phases = phases_of(run, lineage)
-    if attempt and not run.failure:
-        phases.append(answer_phase(attempt, phases[-1], lineage))
-    return Trace(title, facts, Board.of(phases, lineage))
+def _could_not_start(job: str, run: Run) -> UserError:
+    assert run.failure
+    return UserError(f"{job} could not start\n{explain(run.failure)}")
+
+
+def _heading(job: str, inputs: list[str], run: Run, schedule: Schedule) -> Trace:
+    if not run.steps:
+        raise _could_not_start(job, run)
+    title = f"{job} on {', '.join(PurePath(name).name for name in inputs[:NAMED_INPUTS])}"
+    if len(inputs) > NAMED_INPUTS:
+        title += f" and {len(inputs) - NAMED_INPUTS} more"
+    choices = describe_schedule(schedule.without("splits", "reducers"))
+    facts = {"Schedule": "; ".join(filter(None, [_task_counts(run), choices]))}
+    if len(costs.shown_steps(run)) < len(run.steps):
+        facts["Rounds"] = f"a loop's first {costs.FIRST_ROUNDS} and its last are shown in full"
+    return Trace(title, facts, charts=costs.round_charts(run))
+
+
+def _task_counts(run: Run) -> str:
+    """The tasks that each step really had, which the schedule alone does not tell."""
+    phrases = []
+    for step_run in run.steps:
+        if step_run.round <= 1:
+            phrase = _counted(len(step_run.splits), "map task")
+            if step_run.step.has_reducer and step_run.given:
+                phrase += f", {_counted(step_run.given[0].reducers, 'reducer')}"
+            phrases.append(f"{step_run.title.lower()}: {phrase}" if run.steps[1:] else phrase)
+    return "; ".join(phrases)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def _fits_a_board(run: Run) -> bool:
+    tasks = (task for step_run in costs.shown_steps(run) for task in step_run.tasks)
+    return sum(len(task.events) for task in tasks) <= SMALL_EVENTS
+
+
+def _add_board(trace: Trace, run: Run, board: Board) -> None:
+    """The round in which a job goes wrong is shown too, wherever it lies in its loop."""
+    titles = {step_run.title for step_run in costs.shown_steps(run)}
+    if board.fault:
+        titles.add(run.steps[board.fault.phase.turn].title)
+    shown = [phase for phase in board.phases if run.steps[phase.turn].title in titles]
+    trace.board = replace(board, phases=shown)
+    if run.failure and not run.steps[-1].failure:
+        trace.error = explain(run.failure)  # No task failed: a loop went on without end.
+
+
+def _add_flow(trace: Trace, run: Run, reruns: Reruns | None) -> None:
+    if printed := run.printed(600):
+        trace.facts["Printed"] = printed
+    trace.error = explain(run.failure) if run.failure else ""
+    meter = costs.Meter(run, reruns.task if reruns else None)
+    every_cost = []
+    before = {later.title: step.title for step, later in pairwise(run.steps)}
+    for step_run in costs.shown_steps(run):
+        if not step_run.failure:
+            flow, task_costs = step_flow(step_run), meter.costs(step_run)
+            flow.tasks = meter.chart(task_costs, len(step_run.tasks))
+            if step_run.title in before:
+                flow.reads = f"Its input is the output of {before[step_run.title].lower()}."
+            trace.flow.append(flow)
+            every_cost += task_costs
+    if reruns and not run.failure:
+        smaller = reruns.on_less_input()
+        if smaller.steps and not smaller.failure:
+            lesser = [cost for step in costs.shown_steps(smaller) for cost in meter.costs(step)]
+            trace.charts.append(costs.growth_chart(smaller, run, lesser, every_cost))

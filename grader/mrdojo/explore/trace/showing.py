@@ -7,6 +7,7 @@ from click import unstyle
 
 from mrdojo.explore.trace import terminal
 from mrdojo.explore.trace.board import Board
+from mrdojo.explore.trace.costs import Chart
 from mrdojo.explore.trace.flow import StepFlow, widest_edge
 from mrdojo.report.pages import render
 
@@ -20,10 +21,13 @@ class Trace:
     board: Board | None = None
     flow: list[StepFlow] = field(default_factory=list)
     error: str = ""  # a board shows its own, in place
+    charts: list[Chart] = field(default_factory=list)  # of the run as a whole
 
     def text(self) -> str:
         body = terminal.board_lines(self.board) if self.board else terminal.flow_lines(self.flow)
         lines = [*terminal.heading_lines(self.title, self.facts), *body]
+        for chart in self.charts:
+            lines += terminal.chart_lines(chart)
         return "\n".join([*lines, *terminal.error_lines(self.error)])
 
     def page(self, embedded: bool = False) -> str:

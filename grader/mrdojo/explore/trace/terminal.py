@@ -6,10 +6,11 @@ from click import style
 
 from mrdojo.escaping import printable
 from mrdojo.explore.trace.board import Board, Box, Phase, Row
+from mrdojo.explore.trace.costs import Chart
 from mrdojo.explore.trace.flow import Edge, StepFlow, widest_edge
 from mrdojo.report.marks import mark
 
-MAX_COLUMN, BAR = 44, 24
+MAX_COLUMN, BAR, SHORT_BAR = 44, 24, 12
 
 
 def heading_lines(title: str, facts: dict[str, str]) -> Iterator[str]:
@@ -27,49 +28,70 @@ def error_lines(error: str, indent: str = "") -> Iterator[str]:
 
 def board_lines(board: Board) -> Iterator[str]:
     for phase in board.phases:
-        is_named = board.has_several_steps and phase.kind != "answer"
-        step = f"{phase.step_title}: " if is_named else ""
-        title = style(step + phase.title, bold=True, fg="blue")
-        yield f"\n{title}  {style(phase.caption, dim=True)}"
+        title = style(phase.full_title, bold=True, fg="blue")
+        yield f"\n{title}  {style(printable(phase.caption), dim=True)}"
         for box in phase.boxes:
-            yield from _answer_lines(box) if phase.kind == "answer" else _box_lines(box, phase)
+            yield from (
+                _answer_lines(box) if phase.kind == "answer" else _box_lines(box, phase, board)
+            )
             yield from error_lines(box.error, "    ")
+    if board.fault:
+        yield "\n" + style(f"It first goes wrong in {board.fault.phase.full_title}", bold=True)
+        yield f"  {printable(board.fault.reason)}"
 
 
 def _width(texts: list[str]) -> int:
     return min(MAX_COLUMN, max((len(printable(text)) for text in texts), default=0))
 
 
-def _box_lines(box: Box, phase: Phase) -> Iterator[str]:
+def _box_lines(box: Box, phase: Phase, board: Board) -> Iterator[str]:
     yield f"  {printable(box.title)}"
-    keys = _width([row.key for row in phase.rows])
-    values = _width([row.value for row in phase.rows])
+    keys = _width([*box.columns[:1], *(row.key for row in phase.rows)])
+    values = _width([_value(row) for row in phase.rows])
+    if box.columns and box.rows:
+        yield style(f"    {box.columns[0]:<{keys}}  {box.columns[1]}", dim=True)
     for row in box.rows:
         line = f"    {printable(row.key):<{keys}}  " if keys else "    "
-        yield line + _value(row, values)
+        if row.note:
+            line += f"{_value(row):<{values}}  {style(printable(row.note), dim=True)}"
+        else:
+            line += _value(row)
+        if row.mark == "crashed":
+            line += style("  ← crashed here", fg="red")
+        elif board.is_at_fault(row):
+            line += style("  ← first goes wrong here", fg="red")
+        yield line
     if not (box.rows or box.error):
         yield style(f"    ({box.when_empty})", dim=True)
     for line in printable(box.printed).splitlines():
         yield f"    {style('printed:', dim=True)} {line}"
 
 
-def _value(row: Row, width: int) -> str:
-    value = "(nothing)" if row.mark == "nothing" else printable(row.value)
-    if row.note:
-        value = f"{value:<{width}}  {style(printable(row.note), dim=True)}"
-    return value + style("  ← crashed here", fg="red") * (row.mark == "crashed")
+def _value(row: Row) -> str:
+    return f"({printable(row.value)})" if row.mark == "nothing" else printable(row.value)
 
 
 def _answer_lines(box: Box) -> Iterator[str]:
     if not box.rows:
         return
-    keys = _width(["Key", *(row.key for row in box.rows)])
-    right, given = box.columns
+    key, right, given = box.columns
+    keys = _width([key, *(row.key for row in box.rows)])
     expected = _width([right, *(row.expected for row in box.rows)])
-    yield style(f"    {'Key':<{keys}}  {right:<{expected}}  {given}", dim=True)
+    yield style(f"    {key:<{keys}}  {right:<{expected}}  {given}", dim=True)
     for row in box.rows:
         line = printable(f"{row.key:<{keys}}  {row.expected:<{expected}}  {row.value}")
         yield f"  {mark('failed' if row.mark else 'passed')} {line}"
+
+
+def chart_lines(chart: Chart) -> Iterator[str]:
+    yield f"\n{style(chart.title, bold=True)}  {style(chart.caption, dim=True)}"
+    names = _width([chart.columns[0], *chart.rows])
+    texts = _width([bar.text for bars in chart.rows.values() for bar in bars])
+    headings = [f"{printable(name):<{texts + SHORT_BAR + 1}}" for name in chart.columns[1:]]
+    yield style("  ".join(["", chart.columns[0].ljust(names), *headings]).rstrip(), dim=True)
+    for name, bars in chart.rows.items():
+        cells = [f"{bar.text:>{texts}} {_bar(bar.share, SHORT_BAR):<{SHORT_BAR}}" for bar in bars]
+        yield "  ".join(["", name.ljust(names), *cells]).rstrip()
 
 
 def flow_lines(flow: list[StepFlow]) -> Iterator[str]:
@@ -77,10 +99,12 @@ def flow_lines(flow: list[StepFlow]) -> Iterator[str]:
 
     def edge_line(edge: Edge) -> str:
         figures = f"{edge.records:>11,} records {edge.bytes:>13,} bytes"
-        return f"    ↓ {edge.name:<9}{figures}  {_bar(edge.bytes, widest)}".rstrip()
+        return f"    ↓ {edge.name:<9}{figures}  {_bar(edge.bytes / widest)}".rstrip()
 
     for step in flow:
         yield "\n" + style(step.title, bold=True, fg="blue")
+        if step.reads:
+            yield style(f"  {step.reads}", dim=True)
         yield edge_line(step.input)
         for stop in step.stops:
             yield f"  {style(stop.name, bold=True)} × {stop.tasks}"
@@ -92,9 +116,14 @@ def flow_lines(flow: list[StepFlow]) -> Iterator[str]:
             figures = f"{reducer:<7} {load.keys:>9,} {load.records:>10,} {load.bytes:>12,}"
             key = printable(load.heaviest_key[:MAX_COLUMN])
             heaviest = f"{key} ({step.percent(load.heaviest_bytes):.2f}%)" if load.keys else ""
-            yield f"  {figures}  {_bar(load.bytes, step.most_bytes):<{BAR}}  {heaviest}".rstrip()
+            bar = _bar(load.bytes / (step.most_bytes or 1))
+            yield f"  {figures}  {bar:<{BAR}}  {heaviest}".rstrip()
         yield from (f"  {printable(name)}: {amount:,}" for name, amount in step.counters.items())
+        if step.tasks:
+            yield from chart_lines(step.tasks)
 
 
-def _bar(size: int, longest: int) -> str:
-    return "█" * round(BAR * size / (longest or 1)) or "▏" * bool(size)
+def _bar(share: float, longest: int = BAR) -> str:
+    if not share:
+        return ""
+    return "█" * round(longest * share) or "▏"
