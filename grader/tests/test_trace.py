@@ -8,27 +8,42 @@ import pytest
 from mrdojo.catalog import CONTENT
 from mrdojo.catalog.cases import dataset
 from mrdojo.job import words
-from support import COUNTING, assert_clear_error, each_challenge, mrdojo, write, write_job
+from support import (
+    COUNTING,
+    HALVING,
+    assert_clear_error,
+    each_challenge,
+    mrdojo,
+    mrdojo_in_process,
+    write,
+    write_job,
+)
 
 UNSORTED = CONTENT / "solutions" / "mistakes" / "inverted_index" / "unsorted_postings.py"
 COMBINING = COUNTING + "combiner = reducer\n"
 
 
-def trace(*args, **options):
+class Part(list):
+    def __init__(self, heading, lines):
+        super().__init__(" ".join(line.split()) for line in lines)
+        self.heading = heading
+
+
+def trace(*args, cwd="."):
     """Each part of the trace by its title, as lines with single spaces."""
-    finished = mrdojo("trace", *args, **options)
-    assert finished.returncode == 0, finished.stderr
+    finished = mrdojo_in_process("trace", *args, cwd=cwd)
+    assert finished.exit_code == 0, finished.output
     parts = [part.strip("\n").split("\n") for part in finished.stdout.split("\n\n")]
-    return {
-        first.strip().split("  ")[0]: [" ".join(line.split()) for line in rest]
-        for first, *rest in parts
-    }
+    return {first.strip().split("  ")[0]: Part(first, rest) for first, *rest in parts}
 
 
 def test_every_phase_of_a_small_run(tmp_path):
     job, text = write_job(tmp_path, COMBINING), write(tmp_path / "in", "b a b\né b\n")
     shown = trace(job, text, "--reducers", 1)
-    assert shown["Splits"] == ["Split 1: in", "0 b a b", "Split 2: in", "6 é b"]
+    assert shown["Splits"] == [
+        *("Split 1: in", "docno line", "0 b a b"),
+        *("Split 2: in", "docno line", "6 é b"),
+    ]
     assert shown["Map"] == ["Map task 1", '"b" 1', '"a" 1', '"b" 1', "Map task 2", '"é" 1', '"b" 1']
     assert '"b" 2 from [1, 1]' in shown["Combine"]
     assert {'"b" 2 map 1', '"b" 1 map 2'} < set(shown["Partition"])
@@ -75,6 +90,72 @@ def test_the_flow_of_a_large_run(tmp_path):
     loads = [[int(n.replace(",", "")) for n in line.split()[1:4]] for line in shown["Reducer"]]
     assert list(map(sum, zip(*loads, strict=True))) == [len(counts), *figures["shuffled"]]
     assert any('"the"' in line for line in shown["Reducer"])
+
+
+def test_a_wrong_answer_at_size_gives_its_totals():
+    job = UNSORTED.parent.parent / "ngram_counts" / "strict_threshold.py"
+    [heading, *_] = trace("ngram-counts", "--job", job, "--full").values()
+    assert "In all 48,046 missing" in heading
+
+
+def test_memory_that_grows_with_the_input_is_seen_to(tmp_path):
+    keeping = COUNTING.replace("sum(counts)", "sum(list(counts))")
+    text = write(tmp_path / "in", "a a a a a a a a\n" * 4000)
+
+    def growth(body):
+        shown = trace(write_job(tmp_path, body), text)
+        assert "the job's own code holds" in shown["Each task"].heading
+        [row] = [row for row in shown["As the input grows"] if "reduce memory" in row]
+        return float(re.search(r"× ([\d.]+)", row)[1])
+
+    assert growth(keeping) > 3 and growth(COUNTING) < 1.5
+
+
+def test_every_round_is_in_the_chart(tmp_path):
+    shown = trace(write_job(tmp_path, HALVING), write(tmp_path / "in", "32\n6\n5\n"))
+    _, *rounds = shown["The rounds of step 2 and 3"]
+    halved = [re.findall(r"\d+", row)[-1] for row in rounds]
+    assert halved == ["2", "1", "1", "1", "1", "0"]
+
+
+def test_each_step_says_what_it_reads_and_how_many_tasks_it_has():
+    shown = trace("anagram-groups", "--solution")
+    [heading, *_] = shown.values()
+    tasks = sum(line.startswith("Map task") for line in shown["Step 2: Map"])
+    assert tasks > 2 and f"step 2: {tasks} map tasks" in heading[0]
+    assert "the output of step 1" in shown["Step 2: Splits"].heading
+
+
+def test_a_partitioner_is_named_with_the_part_that_it_takes(tmp_path):
+    body = """
+    INTERNAL_PROTOCOL = RawProtocol
+    PARTITIONER = "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"
+    JOBCONF = {
+        "mapreduce.map.output.key.field.separator": ".",
+        "mapreduce.partition.keypartitioner.options": "-k1,1",
+    }
+    def mapper(self, _, line):
+        yield line, "1"
+    def reducer(self, key, values):
+        yield key, len(list(values))
+    """
+    shown = trace(write_job(tmp_path, body), write(tmp_path / "in", "a.x\na.y\n"))
+    assert "partitioner (-k1,1)" in shown["Partition"].heading
+    assert {"a.x 1 map 1, sent by a", "a.y 1 map 2, sent by a"} < set(shown["Partition"])
+
+
+def test_plain_text_is_shown_as_it_is_written(tmp_path):
+    body = "OUTPUT_PROTOCOL = RawValueProtocol" + COUNTING.replace("sum(counts)", "word + '!'")
+    shown = trace(write_job(tmp_path, body), write(tmp_path / "in", "a\n"), "--reducers", 1)
+    assert shown["Output"] == ["From reducer 1", "a!"]
+
+
+def test_a_script_keeps_its_own_order_and_spelling(tmp_path):
+    mapper = write(tmp_path / "m.py", "import sys\nsys.stdout.write(sys.stdin.read())")
+    reducer = write(tmp_path / "r.py", "import sys\nprint(*list(sys.stdin)[::-1], sep='', end='')")
+    text = write(tmp_path / "in", "a\t1.50\nb\t1e3\n")
+    shown = trace("--mapper", mapper, "--reducer", reducer, text, "--reducers", 1)
+    assert shown["Reduce"] == ["Reducer 1", "b 1e3", "a 1.50"]
 
 
 def test_escape_codes_stay_text(tmp_path):

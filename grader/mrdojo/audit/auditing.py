@@ -141,7 +141,7 @@ class Auditor:
             with oracle.job.clock.until(2):  # The page was asked for, so it may take extra time.
                 probes = recording.probes_for(detailed)
                 watched = judge.run(judged.case, judged.schedule, probes, judged.answer)
-            trace = recording.trace_attempt(judge, watched, detailed)
+                trace = recording.trace_attempt(judge, watched, detailed)
             del trace.facts["Schedule"]
             schedules = dict(schedule_rows(oracle, judged.schedule))
             trace.facts = {"Fault": result.fault.title} | schedules | trace.facts

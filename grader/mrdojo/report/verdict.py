@@ -56,7 +56,7 @@ def check_line(check: CheckResult) -> str:
 
 def _failure(check: CheckResult, trace_command: str) -> str:
     advice = [fill(printable(check.hint), 96, break_on_hyphens=False)] if check.hint else []
-    if check.counterexample and trace_command:
+    if (check.counterexample or check.level == "scalable") and trace_command:
         advice.append(f"See it happen:  {printable(trace_command)}")
     if check.diagnosis and check.diagnosis.islower() and check.diagnosis != "not-written":
         advice.append(f"More:           docs/mistakes.md#{check.diagnosis}")

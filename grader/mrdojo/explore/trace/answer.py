@@ -8,7 +8,7 @@ from mrdojo.checks.judge import JudgedRun
 from mrdojo.explore.trace.board import Box, Phase, Row
 from mrdojo.explore.trace.calls import likely_sources
 
-ABSENT = "(no record)"
+ABSENT, ONLY_ONCE = "(no record)", "(this key only once)"
 
 
 def answer_phase(attempt: JudgedRun, last: Phase) -> Phase:
@@ -46,7 +46,7 @@ def _own_rows(attempt: JudgedRun, written: list[Row]) -> list[Row]:
     for record in found.extra:
         instead[texts(*record)].append(ABSENT)
     for record in found.repeated:
-        instead[texts(*record)].append("(this key only once)")
+        instead[texts(*record)].append(ONLY_ONCE)
 
     rows = []
     for place, record in enumerate(found.pairs):

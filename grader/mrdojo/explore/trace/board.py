@@ -48,6 +48,7 @@ class Phase:
     title: str
     caption: str
     boxes: list[Box]
+    sorts_values: bool = False  # whether its step promises the order of a key's values
 
     @property
     def rows(self) -> list[Row]:

@@ -97,16 +97,15 @@ class Meter:
 def growth_chart(smaller: Run, whole: Run, before: list[TaskCost], after: list[TaskCost]) -> Chart:
     """A run on a quarter of the input beside the run on all of it."""
     small, large = _totals(smaller, before), _totals(whole, after)
+    names = [name for name in large if small.get(name)]
+    growths = _bars([large[name] / small[name] for name in names], "× {:.1f}".format)
     rows = {}
-    for name in large:
-        if small.get(name):
-            worded = _in_ms if name.endswith("time") else in_bytes
-            first, second = _bars([small[name], large[name]], worded)
-            times = large[name] / small[name]
-            rows[name] = [first, second, Bar(f"× {times:.1f}", min(1, times / GROWTH**2))]
+    for name, growth in zip(names, growths, strict=True):
+        worded = _in_ms if name.endswith("time") else in_bytes
+        rows[name] = [*_bars([small[name], large[name]], worded), growth]
     caption = (
-        f"With {GROWTH} times the input, time should grow about {GROWTH} times at most. Memory and "
-        "the shuffle should grow no faster than the output. Each stage's costliest task is shown."
+        "Time should grow no faster than the input. Memory and the shuffle should grow no faster "
+        "than the output. Each time and memory is that of the task with the most."
     )
     return Chart("As the input grows", caption, ["", "A quarter", "All of it", "Growth"], rows)
 

@@ -19,7 +19,7 @@ from mrdojo.checks.context import CheckContext
 from mrdojo.checks.judge import LAPTOP, Judge, JudgedRun
 from mrdojo.engine.messages import Probes
 from mrdojo.engine.results import Run
-from mrdojo.explore.trace.answer import ABSENT
+from mrdojo.explore.trace.answer import ABSENT, ONLY_ONCE
 from mrdojo.explore.trace.board import Fault, Phase, Row, came_of, led_to
 from mrdojo.explore.trace.calls import words_in
 from mrdojo.explore.trace.phases import phases_of
@@ -59,17 +59,18 @@ class Witness:
 
     def rows_like(self, phase: Phase) -> list[Row]:
         """Its own rows in the same phase of the same step."""
-        for own in self.phases:
-            if (own.turn, own.kind) == (phase.turn, phase.kind):
-                return own.rows
-        return []
+        rows = {own.kind: own.rows for own in self.phases if own.turn == phase.turn}
+        if phase.kind == "combine" and not rows.get("combine"):
+            return rows.get("partition", [])  # It sends on what no combiner has touched.
+        return rows.get(phase.kind, [])
 
     def agrees_until(self, phases: list[Phase]) -> int:
         """The place of the last phase that hands on the same records as its own does."""
         for place in reversed(range(len(phases))):
             phase = phases[place]
             records = [row for row in self.rows_like(phase) if row.mark != "nothing"]
-            hands_on = phase.kind in ("map", "partition", "reduce") and records
+            shuffled = "group" if phase.sorts_values else "partition"
+            hands_on = phase.kind in ("map", shuffled, "reduce") and records
             if hands_on and _tally(records) == _tally(phase.records):
                 return place
         return 0
@@ -129,7 +130,7 @@ class _Trail:
     def __init__(self, phases: list[Phase], wrong: Row) -> None:
         self.phases, self.wrong = phases, wrong
         self.with_its_key = {row for phase in phases for row in phase.rows if row.key == wrong.key}
-        self.close = led_to([wrong]) | came_of(self.with_its_key, phases)
+        self.close = led_to([wrong, *self.with_its_key]) | came_of(self.with_its_key, phases)
         # A record that was lost leads to nothing, so it is looked for from the input's side.
         named, lines = words_in(f"{wrong.key} {wrong.expected}"), phases[0].rows
         self.near = came_of([r for r in lines if named & words_in(r.value)] or lines, phases)
@@ -142,43 +143,51 @@ class _Trail:
         phase = with_rows[0] if with_rows else later[0]
         right_rows = witness.rows_like(phase)
         odd = _without(phase.rows, right_rows)
-        rows = self._closest(odd) or self._closest(phase.rows) or odd
-        reason = f"{witness.description} Here this run parts from that one"
+        lost = [row for row in odd if row.mark == "nothing"]
+        rows = self._closest(lost) or self._closest(odd) or self._closest(phase.rows) or odd
+        reason = f"{witness.description} This is where the two runs part"
         lacking = [row for row in _without(right_rows, phase.rows) if row.mark != "nothing"]
-        if lacking:
+        its_step = next((own.step_title for own in witness.phases if own.turn == phase.turn), "")
+        if its_step and phase.step_title and its_step != phase.step_title:
+            reason += f": the other goes on to {its_step.lower()}"
+        elif lacking:
             keys = {self.wrong.key, *(row.key for row in rows)}
             example = min(lacking, key=lambda row: row.key not in keys)
-            reason += f", which has {_quoted(example)}"
+            reason += f": the other has {_quoted(example)}"
         return Fault(phase, rows, reason + ".")
 
     def _closest(self, rows: list[Row]) -> list[Row]:
         return [row for row in rows if row in self.close] or [r for r in rows if r in self.near]
 
     def lost_or_first_seen(self) -> Fault:
-        wrong = self.wrong
-        is_extra = wrong.expected == ABSENT
-        # If the wrong record's key was one on the way, what befell other keys is beside the point.
-        lost = {row for row in self.close | self.near if row.mark == "nothing"}
-        if any(row.own_key and row.own_key.text == wrong.key for row in self.with_its_key):
-            lost = {row for row in lost if row.key in (wrong.key, "")}
-        same = {row for row in self.with_its_key if row.value == wrong.value}
-        clues = [
-            (set() if is_extra else lost, f"A record that bears on {wrong.key} is lost here."),
-            (
-                self.with_its_key if is_extra else set(),
-                f"The key {wrong.key} is first seen here, and nothing later drops it.",
-            ),
-            (
-                same or set(wrong.sources),
-                "The wrong value is first seen here. Is it made from the right records?",
-            ),
-            (self.near, f"Nothing that comes of these records has the key {wrong.key}."),
-        ]
-        for suspects, reason in clues:
-            for phase in self.phases[1:]:
-                if rows := [row for row in phase.rows if row in suspects]:
+        for suspects, reason in self._clues():
+            for phase in self.phases:
+                rows = [row for row in phase.rows if row in suspects]
+                if rows and phase.kind in ("map", "combine", "reduce"):
                     return Fault(phase, rows, reason)
-        return Fault(self.phases[1], [], f"Nothing is yielded that could lead to {wrong.key}.")
+        return Fault(self.phases[1], [], f"Nothing is yielded that could lead to {self.wrong.key}.")
+
+    def _clues(self) -> Iterator[tuple[set[Row], str]]:
+        """Rows that may be to blame, with the reason. The most telling come first."""
+        key, value, expected = self.wrong.key, self.wrong.value, self.wrong.expected
+        if expected == ABSENT:
+            yield (
+                self.with_its_key,
+                f"The key {key} is first seen here, and is never dropped.",
+            )
+        elif expected != ONLY_ONCE:
+            lost = {row for row in self.close | self.near if row.mark == "nothing"}
+            if any(row.own_key and row.own_key.text == key for row in self.with_its_key):
+                lost = {row for row in lost if row.key in (key, "")}  # Other keys do not matter.
+            yield lost, f"A record that bears on {key} is lost here."
+            lists = {row for row in led_to([self.wrong]) if row.value.startswith("[")}
+            parts = {row for row in lists if row.value in value and row.value not in expected}
+            yield parts, f"This is in the job's value for {key}, but not in the expected one."
+        yield led_to(self.wrong.sources) & self._last_yielded(), "The wrong record is yielded here."
+        yield self.near, f"Nothing that comes of these records has the key {key}."
+
+    def _last_yielded(self) -> set[Row]:
+        return set(next(phase for phase in reversed(self.phases) if phase.kind != "output").rows)
 
 
 def _text(row: Row) -> tuple[str, str]:

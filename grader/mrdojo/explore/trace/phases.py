@@ -74,7 +74,9 @@ class _StepLayout:
             yield self._phase("output", captions.OUTPUT, written)
 
     def _phase(self, kind: Kind, caption: str, boxes: list[Box]) -> Phase:
-        return Phase(self.turn, self.title, kind, captions.TITLES[kind], caption, boxes)
+        phase = Phase(self.turn, self.title, kind, captions.TITLES[kind], caption, boxes)
+        phase.sorts_values = self.step.keys.key_fields > 1
+        return phase
 
     def _keyed(self, key: str, value: str, sources: list[Row], note: str = "") -> Row:
         return Row(key, value, sources, Key(self.run.number, key), note)

@@ -11,9 +11,10 @@ from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.checks.explain.evidence import answer_rows, as_table, describe_schedule
 from mrdojo.checks.judge import Judge, JudgedRun
 from mrdojo.engine import splitting
-from mrdojo.engine.messages import Piece, Probes
-from mrdojo.engine.results import Run, explain
+from mrdojo.engine.messages import Piece, Probes, Split
+from mrdojo.engine.results import Run, StepRun, explain
 from mrdojo.engine.runners.launch import Launch
+from mrdojo.engine.runners.local import Runner
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
@@ -37,7 +38,7 @@ class Reruns:
     """How to run the job again, to count its memory and to see how its costs grow."""
 
     task: costs.RunAgain
-    on_less_input: Callable[[], Run]
+    on_less_input: Callable[[], Run | None]
 
 
 def schedule_for(detailed: bool, choices: Choices) -> Schedule:
@@ -68,16 +69,17 @@ def trace_case(
     attempt = judge.run(case, schedule_for(detailed, choices), probes_for(detailed))
     reruns = Reruns(
         partial(judge.job.run_again, case.inputs()),
-        lambda: judge.job.run(_first_part(judge, case).inputs(), attempt.schedule),
+        lambda: judge.job.run(_thinned(judge, case).inputs(), attempt.schedule),
     )
     return trace_attempt(judge, attempt, detailed, reference, reruns)
 
 
-def _first_part(judge: Judge, case: Case) -> Case:
-    files = {}
+def _thinned(judge: Judge, case: Case) -> Case:
+    """Lines from all over each file, so that every task gets less by the same share."""
+    top, files = judge.input_kind.lines_at_top, {}
     for name, text in case.files.items():
         lines = lines_of(text)
-        files[name] = text_of(lines[: len(lines) // costs.GROWTH + 1])
+        files[name] = text_of(lines[:top] + lines[top :: costs.GROWTH])
     return judge.input_kind.repaired(replace(case, files=files))
 
 
@@ -141,12 +143,15 @@ def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
         if detailed and _fits_a_board(run):
             phases = phases_of(run)
             _add_board(trace, run, Board(phases, crash_in(phases)))
-        elif plan.steps[0].reads_whole_files:
-            _add_flow(trace, run, Reruns(runner.run_task, Run))  # Such a file cannot be cut.
         else:
-            first_parts = [splitting.cut(split, costs.GROWTH)[0] for split in inputs]
-            _add_flow(trace, run, Reruns(runner.run_task, lambda: runner.run(first_parts)))
+            _add_flow(trace, run, Reruns(runner.run_task, lambda: _on_first_parts(runner, inputs)))
         return trace
+
+
+def _on_first_parts(runner: Runner, inputs: list[Split]) -> Run | None:
+    if runner.plan.steps[0].reads_whole_files:
+        return None  # Such a file may not be made of lines.
+    return runner.run([splitting.head(file, file.piece.size // costs.GROWTH) for file in inputs])
 
 
 def _could_not_start(job: str, run: Run) -> UserError:
@@ -169,18 +174,22 @@ def _heading(job: str, inputs: list[str], run: Run, schedule: Schedule) -> Trace
 
 def _task_counts(run: Run) -> str:
     """The tasks that each step really had, which the schedule alone does not tell."""
-    phrases = []
-    for step_run in run.steps:
-        if step_run.round <= 1:
-            phrase = _counted(len(step_run.splits), "map task")
-            if step_run.step.has_reducer and step_run.given:
-                phrase += f", {_counted(step_run.given[0].reducers, 'reducer')}"
-            phrases.append(f"{step_run.title.lower()}: {phrase}" if run.steps[1:] else phrase)
-    return "; ".join(phrases)
+    if len(run.steps) == 2:
+        return "; ".join(f"{step.title.lower()}: {_tasks_in([step])}" for step in run.steps)
+    return _tasks_in(run.steps) + (" in a step" if len(run.steps) > 2 else "")
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+def _tasks_in(steps: list[StepRun]) -> str:
+    phrase = _counted([len(step_run.splits) for step_run in steps], "map task")
+    reducers = [task.reducers for step_run in steps for task in step_run.given if task.reducers]
+    return f"{phrase}, {_counted(reducers, 'reducer')}" if reducers else phrase
+
+
+def _counted(counts: list[int], noun: str) -> str:
+    least, most = min(counts), max(counts)
+    if least < most:
+        return f"{least:,} to {most:,} {noun}s"
+    return f"1 {noun}" if most == 1 else f"{most:,} {noun}s"
 
 
 def _fits_a_board(run: Run) -> bool:
@@ -216,6 +225,6 @@ def _add_flow(trace: Trace, run: Run, reruns: Reruns | None) -> None:
             every_cost += task_costs
     if reruns and not run.failure:
         smaller = reruns.on_less_input()
-        if smaller.steps and not smaller.failure:
+        if smaller and smaller.steps and not smaller.failure:
             lesser = [cost for step in costs.shown_steps(smaller) for cost in meter.costs(step)]
             trace.charts.append(costs.growth_chart(smaller, run, lesser, every_cost))

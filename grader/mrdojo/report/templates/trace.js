@@ -1,6 +1,7 @@
 const all = (selector) => [...document.querySelectorAll(selector)];
 const one = (selector) => document.querySelector(selector);
-const phases = all("main section"), tabs = all("nav button"), keys = all("#keys button");
+const phases = all("main section"), tabs = all("nav .phase"), keys = all("#keys button");
+const steps = all("nav .step");
 // A row's sources are given by their places in this list, and always come before it.
 const rows = all("tr[data-sources]");
 const sourcesOf = new Map(rows.map((row) => [row, JSON.parse(row.dataset.sources).map((n) => rows[n])]));
@@ -39,13 +40,18 @@ function reveal(element, panel) {
   }
 }
 
+function hasAnotherKey(row) {
+  const [kind, number] = followed.split("-");
+  if (kind !== "key" || row.dataset.key === number || phases[0].contains(row)) return false;
+  return row.querySelector(".key").textContent !== keys[number].textContent;
+}
+
 function drawTrail() {
   const trail = trailOf(followedRows());
   one("main").classList.toggle("following", trail.size > 0);
   for (const row of rows) {
-    const hasAnotherKey = followed.startsWith("key") && row.dataset.key && followed !== `key-${row.dataset.key}`;
-    row.classList.toggle("lit", trail.has(row) && !hasAnotherKey);
-    row.classList.toggle("linked", trail.has(row) && Boolean(hasAnotherKey));
+    row.classList.toggle("lit", trail.has(row) && !hasAnotherKey(row));
+    row.classList.toggle("linked", trail.has(row) && hasAnotherKey(row));
   }
   one("#legend").hidden = !one("tr.linked");
   keys.forEach((key, number) => key.setAttribute("aria-pressed", followed === `key-${number}`));
@@ -62,6 +68,9 @@ function drawPhases() {
     phase.hidden = number < first || number > current;
     phase.classList.toggle("current", number === current);
     tabs[number].setAttribute("aria-current", number === current ? "step" : "false");
+    // Of a long job's other steps, only the names are listed.
+    const isElsewhere = steps.length > 2 && tabs[number].dataset.turn !== tabs[current].dataset.turn;
+    tabs[number].hidden = isElsewhere && !tabs[number].matches(".faulty") && !phase.matches(".answer");
   });
   // A button that is really disabled would lose the keyboard's focus.
   one("#back").setAttribute("aria-disabled", current === 0);
@@ -118,6 +127,7 @@ one("#back").onclick = actions.ArrowLeft;
 one("#next").onclick = actions.ArrowRight;
 one("#fault button")?.addEventListener("click", () => show(phases.indexOf(one("section.at-fault")), "fault"));
 tabs.forEach((tab, number) => (tab.onclick = () => show(number)));
+steps.forEach((step) => (step.onclick = () => show(Number(step.dataset.first))));
 keys.forEach((key, number) => (key.onclick = () => toggle(`key-${number}`)));
 rows.forEach((row, number) => {
   row.onclick = () => toggle(row.dataset.key ? `key-${row.dataset.key}` : `row-${number}`);
