@@ -39,6 +39,23 @@ def steps(self):
                reducer_final=self.reducer_final, jobconf={"mapred.reduce.tasks": "1"}),
     ]
 """
+SORTS_BY_NUMBER = """
+JOBCONF = {
+    "mapred.partitioner.class": "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner",
+    "mapreduce.map.output.key.field.separator": " ",
+    "mapreduce.partition.keypartitioner.options": "-k1,1",
+    "mapred.output.key.comparator.class": "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator",
+    "mapreduce.partition.keycomparator.options": "-k1,1 -k2,2nr",
+}
+def mapper(self, docno, line):
+    yield ("key", int(line)), None
+def reducer_init(self):
+    self.numbers = []
+def reducer(self, key, values):
+    self.numbers.append(key[1])
+def reducer_final(self):
+    yield "numbers", self.numbers
+"""
 
 
 def run(folder, runner, body, text):
@@ -62,3 +79,8 @@ def test_one_pinned_reducer_gets_every_key(tmp_path, runner, pin):
 def test_no_reducers_means_the_mappers_output(tmp_path, runner):
     body = COUNTS_DISTINCT_WORDS + 'JOBCONF = {"mapreduce.job.reduces": 0}'
     assert records_of(run(tmp_path, runner, body, "a b\n")) == {"a": 1, "b": 1}
+
+
+def test_keys_are_partitioned_and_sorted_by_their_fields(tmp_path, runner):
+    finished = run(tmp_path, runner, SORTS_BY_NUMBER, "2\n10\n1\n9\n10\n")
+    assert records_of(finished) == {"numbers": [10, 9, 2, 1]}

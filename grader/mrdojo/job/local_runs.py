@@ -11,13 +11,21 @@ from mrjob.inline import InlineMRJobRunner
 from mrjob.local import LocalMRJobRunner
 from mrjob.sim import SimMRJobRunner, log
 
+from mrdojo.job import spans
+from mrdojo.job.errors import InputError
 from mrdojo.job.rounds import Loop, turns
+
+COMPARATOR = "mapreduce.job.output.key.comparator.class"
+FIELD_SEPARATOR = "mapreduce.map.output.key.field.separator"
 
 
 class _AsOnHadoop(SimMRJobRunner):
+    def _setting(self, step_num: int, name: str, default: str = "") -> str:
+        return str(jobconf_from_dict(self._jobconf_for_step(step_num), name, default))
+
     def _pinned_reducers(self, step_num: int) -> int:
         """The step's number of reducers, or -1 if it leaves that open."""
-        return int(jobconf_from_dict(self._jobconf_for_step(step_num), "mapreduce.job.reduces", -1))
+        return int(self._setting(step_num, "mapreduce.job.reduces", "-1"))
 
     def _run_streaming_step(self, step: dict[str, Any], step_num: int) -> None:
         if self._pinned_reducers(step_num) == 0:
@@ -25,9 +33,30 @@ class _AsOnHadoop(SimMRJobRunner):
             step.pop("reducer", None)
         super()._run_streaming_step(step, step_num)
 
+    def _sort_reducer_input(self, step_num: int, num_map_tasks: int) -> None:
+        """mrjob sorts keys as text. If the step has a comparator, sort them again by that."""
+        super()._sort_reducer_input(step_num, num_map_tasks)
+        options = self._setting(step_num, "mapreduce.partition.keycomparator.options")
+        if not options or "KeyFieldBased" not in self._setting(step_num, COMPARATOR):
+            return
+        try:
+            chosen = spans.parse(options)
+        except ValueError as error:
+            raise InputError(f"step {step_num + 1}: {error} cannot be read") from None
+        separator = self._setting(step_num, FIELD_SEPARATOR, "\t").encode().decode("latin-1")
+        key_fields = int(self._setting(step_num, "stream.num.map.output.key.fields", "1"))
+
+        def rank(line: bytes) -> list[Any]:
+            key = b"\t".join(line.rstrip(b"\r\n").split(b"\t")[:key_fields])
+            return [span.rank(key.decode("latin-1"), separator) for span in chosen]
+
+        path = Path(self._sorted_reducer_input_path(step_num))
+        path.write_bytes(b"".join(sorted(path.read_bytes().splitlines(keepends=True), key=rank)))
+
     def _split_reducer_input(self, step_num: int) -> int:
         """Divide a step's keys among reducers, and return how many there are."""
-        if self._pinned_reducers(step_num) < 0 and not self._partitioner:
+        uses_fields = self._partitioner or self._setting(step_num, FIELD_SEPARATOR)
+        if self._pinned_reducers(step_num) < 0 and not uses_fields:
             count: int = super()._split_reducer_input(step_num)
             return count
         # mrjob ignores both settings. Whatever they are, all keys may meet in one reducer.

@@ -14,7 +14,8 @@ from mrjob.util import shlex_split
 
 from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.engine.messages import KeyRules, Plan, Stage, Step
-from mrdojo.engine.shuffle import codec, keyfields
+from mrdojo.engine.shuffle import codec
+from mrdojo.job import spans
 from mrdojo.job.linejob import LineJob
 from mrdojo.job.rounds import LoopError, loops_of
 from mrdojo.job.uploads import parse_upload
@@ -158,7 +159,7 @@ def _key_rules(jobconf: dict[str, str], partitioner: str) -> KeyRules:
     elif comparator:
         raise _unsupported(f"the comparator {comparator}")
     try:
-        keyfields.parse(f"{partition_options} {comparator_options}")
+        spans.parse(f"{partition_options} {comparator_options}")
     except ValueError as error:
         raise _unsupported(str(error)) from None
     return KeyRules(
