@@ -32,7 +32,9 @@ def gaps(docnos: list[int]) -> list[list[int]]:
 
 
 def generate(rng: Random, lines: int) -> Case:
-    return Case.of(*prose.lines(rng, prose.vocabulary(rng, 12, awkward=lines > 2), lines))
+    vocabulary = prose.vocabulary(rng, 12, awkward=lines > 2)
+    # With fewer than three lines, a gap could start only at docno 0.
+    return Case.of(*prose.lines(rng, vocabulary, max(lines, 3)))
 
 
 def real_data() -> Case:

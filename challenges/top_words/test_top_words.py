@@ -54,7 +54,9 @@ class TestTopWords(Checks):
         job.check_spread(Case.of(*lines[: len(lines) // 16], top=1), Case.of(*lines, top=1))
 
     def large_inputs(self):
-        return [Case.of(*prose.long_text(), top=1500)]
+        # Never a large K with many words: a job may sort its K best each time that a word arrives.
+        many_places = Case.of(" ".join(prose.many_words()[:1200]), top=1100)
+        return [Case.of(*prose.long_text()), many_places]
 
     def more_lines(self, rng, count):
         return Case.of(*prose.few_words(rng, count))

@@ -114,6 +114,15 @@ CHANGES = {
         "correct",
     ),
     "a list by its name": ("reduce-side-join", '.endswith(".stop")', '.count(".stop")', "correct"),
+    "only one header": ("flight-delays", "line == HEADER", "docno == 0", "correct"),
+    "ties in the shuffle's order": (
+        "top-words",
+        "insort(self.best, (-sum(counts), word))",
+        "insort(self.best, (-sum(counts), word), key=lambda entry: entry[0])",
+        "correct",
+    ),
+    "a total that sorts after digits": ("next-word", 'WORD = ""', 'WORD = "ALL"', "correct"),
+    "docno 0 taken for none": ("longest-silence", "if longest > 0:", "if start:", "correct"),
     "N of lines not blank": ("tf-idf", "if line_words:", "if line.strip():", "correct"),
 }
 
