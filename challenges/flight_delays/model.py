@@ -1,11 +1,10 @@
 """The right answer in plain sequential Python, and inputs to try."""
 
-import csv
 from collections import defaultdict
 from random import Random
 from statistics import fmean
 
-from mrdojo.catalog.cases import Case, Records, dataset, lines_of
+from mrdojo.catalog.cases import Case, Records, dataset
 
 HEADER = "date,airline,origin,destination,delay"
 AIRLINES = ["Alaska", "Delta", "Envoy", "Frontier", "JetBlue", "Mesa", "SkyWest", "United"]
@@ -19,10 +18,9 @@ def solve(case: Case) -> Records:
 
 def known_delays(case: Case) -> dict[str, list[int]]:
     delays = defaultdict(list)
-    for text in case.files.values():
-        for flight in csv.DictReader(lines_of(text)):
-            if flight["delay"] != "NA":
-                delays[flight["airline"]].append(int(flight["delay"]))
+    for flight in case.rows():
+        if flight["delay"] != "NA":
+            delays[flight["airline"]].append(int(flight["delay"]))
     return delays
 
 

@@ -9,12 +9,11 @@ from mrdojo.errors import UserError
 from mrdojo.explore import charts, shapes
 from mrdojo.explore.charts import View, counted, percent
 
-SHARE = shapes.Shape("a share, from 0 to 1", lambda v: type(v) in (int, float) and 0 <= v <= 1)
 NAMED_FOLLOWERS = 3
 
 
 def draw(figure: Figure, records: dict[Any, Any], view: View) -> None:
-    shapes.require(SHARE, records)
+    shapes.require(shapes.FRACTION, records)
     followers: dict[str, dict[str, float]] = defaultdict(dict)
     for pair, share in records.items():
         if not (isinstance(pair, tuple) and len(pair) == 2):

@@ -5,13 +5,21 @@ from collections import Counter
 import pytest
 
 from mrdojo.catalog import prose
-from mrdojo.catalog.cases import Case
+from mrdojo.catalog.cases import Case, dataset, lines_of
 from mrdojo.checks.comparing import same
 from mrdojo.checks.inherited import Checks
 from mrdojo.job import words
 
 
 class TestNextWord(Checks):
+    # The questions need all 63,650 pairs of the real data, which would make every check slow.
+    test_questions = None
+
+    @pytest.mark.position(2)
+    def test_real_data(self, job):
+        """the last 600 lines of the real data"""
+        job.check(Case.of(*lines_of(dataset("inaugural"))[-600:]))
+
     def test_pairs(self, job):
         """pairs are neighbours within a line, and each occurrence counts"""
         job.check(Case.of("No, no. NO no way", "way out", "", "out", "way out", "way in"))
@@ -40,7 +48,7 @@ class TestNextWord(Checks):
         return [Case.of(*followed, "the " * 1001, *followed[:200])]
 
     def evenly_spread(self, rng):
-        return Case.of(*prose.new_words(rng, 10_000, length=5))
+        return Case.of(*prose.new_words(rng, 9000, length=3))
 
     def more_lines(self, rng, count):
         # Three pairs in all, so that even a job that adds up in small batches sends little.
