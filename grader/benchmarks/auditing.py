@@ -12,6 +12,7 @@ from measuring import MRDOJO, Row, row, timed
 
 from mrdojo.audit import DEFAULT_SECONDS
 from mrdojo.audit.auditing import Auditor
+from mrdojo.catalog.cases import Option
 from mrdojo.catalog.challenges import find_all
 from mrdojo.catalog.gallery import Exhibit, gallery
 from mrdojo.engine.runners.launch import Launch
@@ -20,6 +21,7 @@ from mrdojo.explore.demo import command_line
 
 COUNTING = Path(__file__).with_name("plain_jobs") / "counting.py"
 TRIES = 3
+NOT_FLAGGED = ("no fault", "could not run")
 
 
 def measure() -> Iterator[Row]:
@@ -27,10 +29,11 @@ def measure() -> Iterator[Row]:
     yield from measure_galleries()
 
 
-def verdict(exhibit: Exhibit) -> str:
+def verdict(exhibit: Exhibit, **options: Option) -> str:
     """The cause that an audit names on the challenge's real data, or why it names none."""
     with tempfile.TemporaryDirectory() as folder:
-        args = command_line(exhibit.challenge.model.real_data(), Path(folder))
+        case = exhibit.challenge.model.real_data().with_options(**options)
+        args = command_line(case, Path(folder))
         try:
             fault = Auditor(Launch(exhibit.path, args)).audit().fault
         except UserError:
@@ -43,19 +46,22 @@ def measure_galleries() -> Iterator[Row]:
     exhibits += [exhibit for challenge in find_all() for exhibit in gallery(challenge)]
     mistakes = [exhibit for exhibit in exhibits if exhibit.level == "robust"]
     sound = [exhibit for exhibit in exhibits if not exhibit.level]
-    found = named = flagged = 0
+    found = found_with_options = flagged = 0
     for exhibit in mistakes + sound:
         seen = verdict(exhibit)
-        is_flagged = seen not in ("no fault", "could not run")
+        is_flagged = seen not in NOT_FLAGGED
         if exhibit.level:
             found += is_flagged
-            named += seen == exhibit.diagnosis
+            # A mistake in the use of a threshold needs an option that sets one.
+            others = [] if is_flagged else exhibit.challenge.model.variants[1:]
+            verdicts = (verdict(exhibit, **options) for options in others)
+            found_with_options += any(each not in NOT_FLAGGED for each in verdicts)
         else:
             flagged += is_flagged
         if seen != (exhibit.diagnosis or "no fault"):
             yield row(f"{exhibit.challenge.id}: {exhibit.path.name}", seen)
     yield row(f"robust mistakes found, of {len(mistakes)}", found, "jobs")
-    yield row("of those, with the cause that the gallery declares", named, "jobs")
+    yield row("more, with the other options of their challenge", found_with_options, "jobs")
     yield row(f"references and alternatives flagged, of {len(sound)}", flagged, "jobs")
 
 

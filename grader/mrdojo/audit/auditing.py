@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -113,17 +114,15 @@ class Auditor:
         confirmer = Confirmer(oracle, search.sampler)
         suspects = search.suspects(on_a_laptop)
         result.tried = search.tried
-        while True:
+        while suspect := _next_in_time(suspects, search, result):
             try:
-                with oracle.job.clock.until(SHARE_FOR_SEARCHING):
-                    suspect = next(suspects, None)
+                smallest = confirmer.smallest(suspect)
             except OutOfTime:
-                if not search.tried:
+                if not confirmer.has_met_rounding:
                     raise
-                result.is_cut_short, suspect = True, None
-            if not suspect:
-                break
-            if smallest := confirmer.smallest(suspect):
+                result.is_cut_short = True  # Most likely it was only rounding again.
+                return None
+            if smallest:
                 return self._report(oracle, smallest, result)
         suspect = None if self.any_order else search.in_another_order
         if suspect and (smallest := confirmer.smallest(suspect, any_order=False)):
@@ -143,9 +142,20 @@ class Auditor:
                 watched = judge.run(judged.case, judged.schedule, probes, judged.answer)
                 trace = recording.trace_attempt(judge, watched, detailed)
             del trace.facts["Schedule"]
-            schedules = dict(schedule_rows(oracle, judged.schedule))
+            schedules = dict(schedule_rows(oracle, judged))
             trace.facts = {"Fault": result.fault.title} | schedules | trace.facts
             self.page = trace.page()
+
+
+def _next_in_time(suspects: Iterator[JudgedRun], search: Search, result: Audit) -> JudgedRun | None:
+    try:
+        with search.job.clock.until(SHARE_FOR_SEARCHING):
+            return next(suspects, None)
+    except OutOfTime:
+        if not (search.tried or search.oracle.leniency.stamps):
+            raise
+        result.is_cut_short = True
+        return None
 
 
 def _unpinned(plan: Plan) -> Plan:

@@ -29,10 +29,13 @@ class Clock:
         self.doing = doing
         self.tick()
 
-    def tick(self) -> None:
-        """Show the progress, or raise OutOfTime."""
+    def check(self) -> None:
         if self.left <= 0:
             raise OutOfTime
+
+    def tick(self) -> None:
+        """Show the progress, or raise OutOfTime."""
+        self.check()
         label = f"{self.doing} ({self.elapsed:.0f} s of at most {self.seconds:g})"
         self.progress(label, self.elapsed / self.seconds)
 

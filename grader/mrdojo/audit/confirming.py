@@ -30,14 +30,18 @@ class Confirmer:
     def __init__(self, oracle: Oracle, sampler: Sampler) -> None:
         self.oracle, self.sampler, self.clock = oracle, sampler, sampler.clock
         self.rounding = Rounding(oracle)
+        self.has_met_rounding = False
 
     def smallest(self, suspect: JudgedRun, any_order: bool = True) -> JudgedRun | None:
         """The fault on as few lines as will show it, or None if it is no fault. Raises ByChance."""
         judge = self.oracle.judge(any_order)
         self.clock.begin("making sure of a difference")
         for candidate in self._on_fewer_lines_first(judge, suspect):
+            if self.rounding.explains(candidate):
+                self.has_met_rounding = True
+                continue
             self._refuse_chance(judge, candidate, repeats=1)
-            if not self.rounding.explains(candidate) and (fault := self._shrunk(judge, candidate)):
+            if fault := self._shrunk(judge, candidate):
                 return fault
         return None
 

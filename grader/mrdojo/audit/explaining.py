@@ -19,7 +19,6 @@ from mrdojo.checks.explain.diagnosing.combiners import broken_law
 from mrdojo.checks.explain.diagnosing.experiments import Experiments
 from mrdojo.checks.judge import LAPTOP, InvalidCase, Judge, JudgedRun, OutOfTime
 from mrdojo.engine.results import explain
-from mrdojo.engine.schedule import Schedule
 
 MAX_RECORDS_KEPT, MAX_INPUT_KEPT = 100, 100_000
 
@@ -35,12 +34,14 @@ def words_for(cause: str) -> Diagnosis:
 
 def fault_of(oracle: Oracle, judged: JudgedRun, cause: str | None = None) -> Fault:
     facts: dict[str, str] = {}
+    if judged.case.first_docno:
+        cause = "long-docnos"
     if not cause:
         with suppress(OutOfTime, InvalidCase):
             cause, facts = _diagnosed(oracle, judged)
     cause = cause or "schedule"
     words, failure = words_for(cause), judged.run.failure
-    rows = [*evidence.case_rows(judged.case), *schedule_rows(oracle, judged.schedule)]
+    rows = [*evidence.case_rows(judged.case), *schedule_rows(oracle, judged)]
     rows += evidence.split_rows(judged)
     if failure:
         labels = judged.answer.labels
@@ -63,7 +64,10 @@ def fault_of(oracle: Oracle, judged: JudgedRun, cause: str | None = None) -> Fau
     )
 
 
-def schedule_rows(oracle: Oracle, schedule: Schedule) -> list[evidence.Row]:
+def schedule_rows(oracle: Oracle, judged: JudgedRun) -> list[evidence.Row]:
+    if judged.case.first_docno:
+        return [("Laptop", "docnos are equally long"), ("Cluster", "docnos get a digit longer")]
+    schedule = judged.schedule
     laptop = ["1 map task for each file", "1 reducer", "values in input order"]
     if oracle.job.has_combiner:
         laptop.append(evidence.describe_schedule(oracle.schedule) or "the combiner runs once")

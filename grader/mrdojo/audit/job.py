@@ -105,7 +105,7 @@ class AuditedJob:
         pieces = [(self.full_names[name], Piece(data)) for name, data in inputs.files.items()]
         try:
             with self.clock.stopping(self.workers):
-                run = runner.run(splitting.end_to_end(pieces))
+                run = runner.run(splitting.end_to_end(pieces, inputs.first_docno))
         finally:
             if is_sharing:
                 self.workers.reset()

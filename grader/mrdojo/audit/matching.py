@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from mrdojo.audit.clock import Clock
 from mrdojo.audit.pickles import spelt_out
 from mrdojo.audit.spelling import Shape, in_one_spelling
 from mrdojo.catalog.outputs import OutputRules
@@ -24,6 +25,7 @@ _STAMP = re.compile(
 class Leniency:
     """What else two outputs may differ in."""
 
+    clock: Clock
     any_order: bool = False  # of the items in a list
     stamps: bool = False  # times of day and random ids
     everything: bool = False  # Then only a crash counts.
@@ -50,6 +52,7 @@ class Leniency:
         return compare(answer, b"".join(line + b"\n" for line in lines))
 
     def shape(self, line: bytes) -> Shape:
+        self.clock.check()  # A large output can take longer to compare than to make.
         text = line.decode()
         key, tab, value = text.partition("\t")
         if not tab:

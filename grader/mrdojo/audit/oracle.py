@@ -1,5 +1,6 @@
 """The job as its own oracle: what it gives on a laptop is what every other schedule must give."""
 
+import re
 from dataclasses import replace
 
 from mrdojo.audit.job import AuditedJob
@@ -12,6 +13,7 @@ from mrdojo.engine.results import Run
 from mrdojo.engine.schedule import Schedule
 
 ANSWERS_KEPT = 4
+FAR = 10**11  # the first docno of 12 digits, which is 100 GB into an input
 OTHER_SEEDS = (201, 202, 203)
 
 
@@ -24,8 +26,8 @@ class Oracle:
     def __init__(self, job: AuditedJob) -> None:
         self.job = job
         self.schedule: Schedule = LAPTOP
-        self.leniency = Leniency(any_order=True)
-        self.latest = Run()
+        self.leniency = Leniency(job.clock, any_order=True)
+        self.latest = Run()  # on the laptop's schedule
         self._answers: dict[object, Answer] = {}
 
     def judge(self, any_order: bool = True) -> Judge:
@@ -67,11 +69,20 @@ class Oracle:
         self._answers.clear()
 
     def output(self, case: Case, seed: int = 0, job: AuditedJob | None = None) -> bytes:
-        run = (job or self.job).run(case.inputs(), replace(self.schedule, seed=seed))
-        self.latest = run
+        """The laptop's output. A case with long docnos is moved to where all are equally long."""
+        distance = (1 + seed % 7) * FAR if case.first_docno else 0
+        moved = replace(case, first_docno=case.first_docno + distance)
+        run = (job or self.job).run(moved.inputs(), replace(self.schedule, seed=seed))
         if run.failure:
             raise Crashed(run)
-        return b"".join(piece.data for piece in run.output)
+        self.latest = run
+        output = b"".join(piece.data for piece in run.output)
+
+        def moved_back(number: re.Match[bytes]) -> bytes:
+            is_docno = 0 <= int(number[0]) - moved.first_docno <= 4 * case.size
+            return b"%d" % (int(number[0]) - distance) if is_docno else number[0]
+
+        return re.sub(rb"\b\d{12}\b", moved_back, output) if distance else output
 
     def is_by_chance(self, judge: Judge, judged: JudgedRun, repeats: int) -> bool:
         """Whether the laptop's own answer changes with the time, or with random numbers."""

@@ -1,10 +1,11 @@
 """Runs the job under one schedule after another, and yields each run that disagrees."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from mrdojo.audit import trials
-from mrdojo.audit.oracle import Oracle
+from mrdojo.audit.oracle import FAR, Oracle
 from mrdojo.audit.results import Tried
 from mrdojo.audit.sampling import Sampler, line_count
 from mrdojo.catalog.cases import Case
@@ -30,6 +31,16 @@ class Search:
     def suspects(self, on_a_laptop: Run) -> Iterator[JudgedRun]:
         if self.oracle.schedule != LAPTOP:
             yield from self._try(self.case, LAPTOP)
+        # The quick runs come first, so that the time does not run out before them.
+        line_bytes = max(1, self.case.size // line_count(self.case))
+        few_lines = self.sampler.stretches(FEW_LINES * line_bytes)
+        if few_lines.size < 10 * FEW_LINES * line_bytes:  # Some jobs take only whole files.
+            for schedule in trials.ON_A_FEW_LINES:
+                yield from self._try(few_lines, schedule)
+            if self.job.stage.plan.wants_docnos:
+                yield from self._far_into_the_input(few_lines)
+        if self._minds_being_idle(on_a_laptop):
+            yield from self._with_idle_reducers(line_bytes)
         for schedule in trials.ON_THE_INPUT:
             yield from self._try(self.case, trials.for_files(schedule, self.case))
         # A few keys may all have gone to one reducer by chance.
@@ -37,13 +48,6 @@ class Search:
             if not self._has_keys_to_part(on_a_laptop):
                 break
             yield from self._try(self.case, replace(trials.CLUSTER, reducers=reducers))
-        line_bytes = max(1, self.case.size // line_count(self.case))
-        few_lines = self.sampler.stretches(FEW_LINES * line_bytes)
-        if few_lines.size < 10 * FEW_LINES * line_bytes:  # Some jobs take only whole files.
-            for schedule in trials.ON_A_FEW_LINES:
-                yield from self._try(few_lines, schedule)
-        if self._minds_being_idle(on_a_laptop):
-            yield from self._with_idle_reducers(line_bytes)
         if self.job.takes_lines_in_any_order:
             yield from self._try(self.case, trials.IN_PILES)
 
@@ -55,7 +59,7 @@ class Search:
             judged = trials.run(self.oracle.judge(any_order=False), case, schedule)
         except InvalidCase:
             return
-        self.tried.append(Tried(line_count(case), _described(schedule)))
+        self.tried.append(Tried(line_count(case), _described(case, schedule)))
         for step_run in judged.run.steps if case is self.case else ():
             if len({block.partition for task in step_run.maps for block in task.blocks}) > 1:
                 self._parted.add(step_run.number)
@@ -67,6 +71,16 @@ class Search:
             judged = replace(judged, comparison=in_any_order)
         if not judged.passed:
             yield judged
+
+    def _far_into_the_input(self, case: Case) -> Iterator[JudgedRun]:
+        """Let the docnos get a digit longer after the first line."""
+        case = replace(case, first_docno=FAR - 1)
+        with suppress(InvalidCase):
+            judge = self.oracle.judge(any_order=False)
+            outputs = [self.oracle.output(case, seed) for seed in (1, 2)]
+            # Otherwise the job computes with its docnos, and its answer may rightly change.
+            if all(judge.compare(judge.right_answer(case), each).matches for each in outputs):
+                yield from self._try(case, LAPTOP)
 
     def _minds_being_idle(self, run: Run) -> bool:
         """Start each step's reducer with no input, as one of several."""
@@ -107,8 +121,10 @@ def has_idle_trouble(run: Run) -> bool:
     )
 
 
-def _described(schedule: Schedule) -> str:
+def _described(case: Case, schedule: Schedule) -> str:
     """In words, without what every schedule here has in common."""
+    if case.first_docno:
+        return "docnos go from 11 digits to 12"
     if schedule == trials.IN_PILES:
         return "each line is parted from its neighbours"
     return describe_schedule(schedule.without(*trials.CLUSTER.differences())) or "1 map task"

@@ -1,12 +1,13 @@
 """Decides how much of the input there is time for, by running ever larger samples."""
 
-from mrdojo.audit.oracle import Crashed, Oracle
+from mrdojo.audit.oracle import Oracle
 from mrdojo.audit.sampling import Sampler
 from mrdojo.catalog.cases import Case
+from mrdojo.checks.judge import InvalidCase
 
 FIRST_BYTES, MOST_BYTES, GROWTH = 60_000, 64_000_000, 12
 # One run may take this share of the audit's time.
-SHARE_FOR_ONE_RUN = 1 / 16
+SHARE_FOR_ONE_RUN = 1 / 20
 
 
 def largest_case(oracle: Oracle, sampler: Sampler) -> Case:
@@ -17,8 +18,8 @@ def largest_case(oracle: Oracle, sampler: Sampler) -> Case:
     while size < most:
         started = clock.elapsed
         try:
-            oracle.output(sampler.stretches(size))
-        except Crashed:
+            oracle.answer(sampler.stretches(size))
+        except InvalidCase:
             size *= GROWTH  # It may need lines that so small a sample lacks.
             continue
         room = SHARE_FOR_ONE_RUN * clock.seconds / (clock.elapsed - started + 0.001)
