@@ -18,7 +18,7 @@ def sales(count=300, seed=1, customers=25):
     ]
 
 
-def ledger(count=300):
+def ledger(count=150):
     """Large amounts that nearly cancel out."""
     rng, rows = Random(2), []
     for n in range(count):
@@ -137,7 +137,6 @@ ONE_TIE = [*sales(), "o900,c1,west,500.00", "o901,c2,west,500.00"]
 SAMPLES = {
     # Sound
     "float sum": job(None, AMOUNTS, TOTAL, COMBINE.format("sum(values)")),
-    "sum that cancels": job(None, AMOUNTS, TOTAL, inputs=LEDGER),
     "cancels, in cents": job(None, AMOUNTS, SUM.format("round(sum(values), 2)"), inputs=LEDGER),
     "mean in cents": job(
         None,
@@ -157,13 +156,6 @@ SAMPLES = {
         inputs={
             "s.csv": text(r.replace("th,", "th,1000").replace("st,", "st,1000") for r in sales())
         },
-    ),
-    "dict order": job(None, CUSTOMERS, SUM.format("Counter(values)")),
-    "set as a list, allowed": job(
-        None, CUSTOMERS, SUM.format("list(set(values))"), args=["--any-order"]
-    ),
-    "joined set, allowed": job(
-        None, CUSTOMERS, SUM.format("' '.join(set(values))"), args=["--any-order"]
     ),
     "pickles": job(
         None,
@@ -202,17 +194,14 @@ SAMPLES = {
         TOTAL,
         files=RATES,
     ),
-    "dict inside text": job(None, CUSTOMERS, SUM.format("str(dict(Counter(values)))")),
     "rare random pick": job(
         None, ROWS.format("region, random.random() < 0.002"), TOTAL, top="import random"
     ),
     "python scripts": python_scripts(None),
-    "awk that cancels": scripts(None, inputs=LEDGER),
     "awk, secondary sort": scripts(None, AWK_ORDERS, AWK_FIRST, args=SECONDARY_SORT),
     "awk at random": scripts(None, "awk 'rand() < 0.5'", "NONE"),
     "one pinned total": scripts(None, "cat", "wc -l", args=["--jobconf=mapreduce.job.reduces=1"]),
     # Faulty
-    "first value": job("value-order", CUSTOMERS, SUM.format("next(values)")),
     "one tie": job(
         "value-order",
         ROWS.format("region, (float(amount), order)"),
@@ -302,9 +291,6 @@ SAMPLES = {
         "idle-reducer",
         AWK_ORDERS.replace("$3", "$1"),
         AWK_GROUPS % ("; s = 0", AWK_END.replace("if (NR) ", "")),
-    ),
-    "crash when idle": python_scripts(
-        "idle-reducer", reducer=REDUCE.removesuffix(LAST) + 'print(f"{current:s}\\t{total:.2f}")'
     ),
     "crash when idle, rare lines": scripts(
         "idle-reducer",

@@ -27,6 +27,7 @@ LAYERS = [
     "workspace",
     "report",
     "explore",
+    "audit",
     "classroom",
     "cli",
 ]

@@ -1,11 +1,10 @@
 """One audit, from the command line's job to its result."""
 
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from mrdojo.audit import DEFAULT_SECONDS, advising, trials
 from mrdojo.audit.clock import Clock
@@ -73,9 +72,9 @@ class Auditor:
         full_names: dict[str, str] = {}
         pieces: dict[str, Piece] = {}
         for split in launch.inputs(plan, workers.root):
-            name = split.name.removeprefix(os.getcwd() + os.sep)
-            while name in pieces:
-                name += " (again)"
+            name = PurePath(split.name).name
+            if name in pieces:
+                name = f"{name} ({len(pieces) + 1})"
             full_names[name], pieces[name] = split.name, split.piece
         sampler = Sampler(pieces, clock, keeps_files_whole=plan.steps[0].reads_whole_files)
         if not sampler.size:

@@ -145,7 +145,9 @@ class Stage:
         return folder
 
     def _program(self, folder: Path) -> Program:
-        links = {path.name: str(path) for path in folder.iterdir()}
+        # Python finds its own code beside the script. Without links, tasks can reuse a folder.
+        names = [name for name in os.listdir(folder) if not name.endswith(".py")]
+        links = {name: str(folder / name) for name in [*names, *self.declared.links]}
         script = Path(self.declared.script)
         program = replace(self.declared, script=str(folder / script.name), links=links)
         if not program.commands:  # Reading the code does not show every import.

@@ -44,6 +44,8 @@ def in_brief(judged: JudgedRun) -> str:
 def as_table(rows: Iterable[Row]) -> str:
     lines = []
     for label, text in rows:
+        if len(label) > LABEL_WIDTH:  # such as a long file name
+            text = "\n" + text
         for line in text.split("\n"):
             lines.append((f"{label} ".ljust(LABEL_WIDTH) + line).rstrip())
             label = ""
