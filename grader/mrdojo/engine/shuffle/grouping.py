@@ -179,12 +179,12 @@ class JsonGrouping(LineGrouping):
 
 
 def _spill(by_string: dict[str, bytearray], by_json: dict[str, bytearray]) -> Batch:
-    keys = json.dumps(list(by_string), separators=("\n", ":"))[1:-1].splitlines()
-    keys += by_json
     payloads = [values[:-1].decode() for values in (*by_string.values(), *by_json.values())]
+    strings, json_keys = list(by_string), list(by_json)
     by_string.clear()
     by_json.clear()
-    return Batch(keys, payloads)
+    string_keys = json.dumps(strings, separators=("\n", ":"))[1:-1].splitlines()
+    return Batch(string_keys + json_keys, payloads)
 
 
 def grouping_for(step: Step) -> LineGrouping:
