@@ -1,4 +1,4 @@
-"""Under `run`, the map tasks of many small files take turns in a process. No job can tell."""
+"""Under `run`, the map tasks of many small files take turns in a process. Each starts afresh."""
 
 import os
 
@@ -8,6 +8,9 @@ from mrdojo.engine.runners.sizing import FEW_TASKS
 from support import mrdojo, records_of, write, write_job
 
 FILES = FEW_TASKS + 12
+pytestmark = pytest.mark.skipif(
+    not hasattr(os, "fork"), reason="without fork, every task takes turns"
+)
 
 
 @pytest.fixture
@@ -17,7 +20,6 @@ def folder(tmp_path):
     return tmp_path
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="without fork, every task takes turns")
 def test_each_file_has_its_own_job_name_and_docnos(folder):
     body = """
     lines_seen = []
@@ -36,7 +38,6 @@ def test_each_file_has_its_own_job_name_and_docnos(folder):
         assert len({value[2] for value in records.values()}) < FILES
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="without fork, every task takes turns")
 @pytest.mark.parametrize("module", ["helper", "library", "colorsys", "os", "builtins"])
 def test_no_module_carries_anything_to_the_next_file(module, folder):
     write(folder / "job" / "helper.py", "")
