@@ -8,6 +8,7 @@ from mrdojo.catalog.cases import Case, Records, dataset
 DAMPING = 0.85
 DEFAULT_ROUNDS = 10
 VARIANTS = [{"rounds": 1}, {"rounds": 3}]
+SIMPLEST_OPTIONS = {"rounds": 1}
 
 
 def solve(case: Case) -> Records:

@@ -92,9 +92,11 @@ class Challenge:
     def input_kind(self) -> InputKind:
         """The model may say how a line gets simpler, and how lines are made to agree again."""
         kind = KINDS[self.manifest.input]
-        simpler_lines = getattr(self.model, "simpler_lines", kind.simpler_lines)
         return replace(
-            kind, simpler_lines=simpler_lines, repair=getattr(self.model, "repair", None)
+            kind,
+            simpler_lines=getattr(self.model, "simpler_lines", kind.simpler_lines),
+            repair=getattr(self.model, "repair", None),
+            simplest_options=tuple(getattr(self.model, "SIMPLEST_OPTIONS", {}).items()),
         )
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mrdojo.catalog.cases import Case, lines_of, text_of
+from mrdojo.catalog.cases import Case, Option, lines_of, text_of
 from mrdojo.job import words
 
 InputName = Literal["prose", "table", "lines"]
@@ -36,6 +36,8 @@ class InputKind:
     simpler_lines: Callable[[str], Iterator[str]] = _leave_whole
     # For lines that refer to one another: makes what is left of a file's lines agree again.
     repair: Callable[[list[str]], Iterable[str]] | None = None
+    # For an option whose default is harder to follow by hand than some other value.
+    simplest_options: tuple[tuple[str, Option], ...] = ()
 
     def repaired(self, case: Case) -> Case:
         """The case, made valid again after lines were taken out of it or changed."""

@@ -109,8 +109,7 @@ class Shrinker:
             texts += [("side_files", name) for name in self.case.side_files]
             for part, name in texts:
                 self._take_out_lines(part, name)
-            options = list(self.case.options.items())
-            self._fewest(options, lambda kept: replace(self.case, options=dict(kept)))
+            self._take_out_options()
             for part, name in texts:
                 self._simplify_lines(part, name)
             for name in self.case.options:
@@ -144,6 +143,14 @@ class Shrinker:
                     return
             else:
                 number += 1
+
+    def _take_out_options(self) -> None:
+        """An option that has a simplest value is given that, and is never left to its default."""
+        simplest = dict(self.kind.simplest_options)
+        self._try(replace(self.case, options=self.case.options | simplest))
+        staying = {name: value for name, value in self.case.options.items() if name in simplest}
+        others = [option for option in self.case.options.items() if option[0] not in simplest]
+        self._fewest(others, lambda kept: replace(self.case, options=staying | dict(kept)))
 
     def _shorten_option(self, name: str) -> None:
         """An option that lists several things may need only some of them."""
