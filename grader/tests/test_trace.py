@@ -111,6 +111,14 @@ def test_memory_that_grows_with_the_input_is_seen_to(tmp_path):
     assert growth(keeping) > 3 and growth(COUNTING) < 1.5
 
 
+def test_a_broken_law_is_traced_as_a_flow():
+    job = UNSORTED.parent.parent / "word_count" / "no_combiner.py"
+    shown = trace("word-count", "--job", job, "--failure", 1)
+    [heading, *_] = shown.values()
+    assert any(line.startswith("The check saw") for line in heading)
+    assert any(row.startswith("Shuffle") for row in shown["As the input grows"])
+
+
 def test_every_round_is_in_the_chart(tmp_path):
     shown = trace(write_job(tmp_path, HALVING), write(tmp_path / "in", "32\n6\n5\n"))
     _, *rounds = shown["The rounds of step 2 and 3"]

@@ -88,6 +88,21 @@ def test_a_mapper_of_another_design_is_not_blamed(context, tmp_path):
     assert place(board) == ("Reduce", '"a"', "1")
 
 
+def test_a_sound_combiner_that_the_reference_lacks_is_not_blamed(context, tmp_path):
+    body = """
+    def mapper(self, docno, line):
+        for term, tf in Counter(words(line)).items():
+            yield term, (docno, tf)
+    def combiner(self, term, postings):
+        for posting in postings:
+            yield term, [*posting[:2], "combined"]
+    def reducer(self, term, postings):
+        yield term, (0, sorted(posting[:2] for posting in postings))
+    """
+    board = board_of(context, "inverted-index", write_job(tmp_path, body), Case.of("a"))
+    assert board.fault.phase.title == "Reduce"
+
+
 def test_a_repeated_record_is_wrong_only_once(context, tmp_path):
     body = "def mapper(self, _, line):\n    yield line, 1\n    yield line, 1"
     board = board_of(context, "word-count", write_job(tmp_path, body), Case.of("a"))

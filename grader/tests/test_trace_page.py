@@ -3,6 +3,7 @@
 import pytest
 
 from browser import page  # noqa: F401
+from mrdojo.explore.notebook import Lab
 from support import COUNTING, HALVING, mrdojo_in_process, solution_of, write, write_job
 
 pytestmark = pytest.mark.slow
@@ -134,6 +135,16 @@ def test_markup_in_a_record_stays_text(show, options, tmp_path):
     assert MARKUP in shown.locator("body").text_content()
     assert shown.locator("h1").inner_text() == "job.py on <b>"
     assert shown.locator("img").count() == 0
+
+
+def test_a_trace_in_a_notebook_can_be_stepped_through(page, tmp_path):  # noqa: F811
+    job = write_job(tmp_path, COUNTING.replace("sum(counts)", "1"))
+    page.set_content(Lab("word-count").trace(str(job))._repr_html_())
+    frame = page.frame_locator("iframe")
+    frame.locator("#fault button").click()
+    assert frame.locator("section.current h2").inner_text() == "Reduce"
+    frame.get_by_text("Next →").click()
+    assert frame.locator("section.current h2").inner_text() == "Answer"
 
 
 def test_the_flow_draws_edges_and_loads_to_scale(show):

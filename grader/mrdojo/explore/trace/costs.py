@@ -104,8 +104,8 @@ def growth_chart(smaller: Run, whole: Run, before: list[TaskCost], after: list[T
         worded = _in_ms if name.endswith("time") else in_bytes
         rows[name] = [*_bars([small[name], large[name]], worded), growth]
     caption = (
-        "Time should grow no faster than the input. Memory and the shuffle should grow no faster "
-        "than the output. Each time and memory is that of the task with the most."
+        "Look for a time that grows faster than the input, and for memory or a shuffle that "
+        "outgrows what the answer needs. Of a stage's tasks, the costliest is shown."
     )
     return Chart("As the input grows", caption, ["", "A quarter", "All of it", "Growth"], rows)
 

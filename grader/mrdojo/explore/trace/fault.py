@@ -56,6 +56,13 @@ def _first_mapped(run: Run) -> set[tuple[str, str]]:
 class Witness:
     description: str
     phases: list[Phase]
+    is_the_same_job: bool
+
+    def can_blame(self, phase: Phase) -> bool:
+        """Another job may rightly combine more, or less, so its shuffle proves nothing."""
+        if phase.kind in ("combine", "partition"):
+            return self.is_the_same_job
+        return phase.kind in ("map", "reduce", "output")
 
     def rows_like(self, phase: Phase) -> list[Row]:
         """Its own rows in the same phase of the same step."""
@@ -121,7 +128,7 @@ def _witnesses(judge: Judge, attempt: JudgedRun, reference: Reference | None) ->
         if other_judge is not judge or other_schedule != schedule:
             other = other_judge.run(attempt.case, other_schedule, WATCHED, attempt.answer)
             if other.passed:
-                yield Witness(description, phases_of(other.run))
+                yield Witness(description, phases_of(other.run), other_judge is judge)
 
 
 class _Trail:
@@ -137,9 +144,7 @@ class _Trail:
 
     def parting_from(self, witness: Witness) -> Fault:
         later = self.phases[witness.agrees_until(self.phases[:-1]) + 1 :]
-        with_rows = [
-            phase for phase in later if phase.rows and phase.kind not in ("splits", "group")
-        ]
+        with_rows = [phase for phase in later if phase.rows and witness.can_blame(phase)]
         phase = with_rows[0] if with_rows else later[0]
         right_rows = witness.rows_like(phase)
         odd = _without(phase.rows, right_rows)

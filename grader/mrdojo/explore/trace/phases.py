@@ -139,7 +139,7 @@ class _StepLayout:
         return boxes
 
     def _partitions(self, waiting: list[list[Row]]) -> list[Box]:
-        count = self.step.reducers(self.run.given[0].reducers)
+        count = self.run.given[0].reducers
         boxes = [Box(f"To reducer {number + 1}") for number in range(count)]
         for number, task in enumerate(self.run.maps):
             for block in task.blocks:
@@ -187,31 +187,30 @@ class _StepLayout:
     ) -> list[Row]:
         """A row for each record that the calls yield, and one for each input that leaves none."""
         is_script = stage in self.step.commands | self.step.filters
-        has_calls = not is_script and not (stage == "mapper" and self.step.reads_whole_files)
+        if is_script or (stage == "mapper" and self.step.reads_whole_files):
+            events = [event for call in calls for event in call.yielded]
+            return [self._keyed(e.key, e.value, likely_sources(e.key, inputs)) for e in events]
         if stage != "combiner":
             for call, row in zip(calls[1:], inputs, strict=False):
                 call.inputs = [row] if call.given else []
-        made: list[list[Row]] = []
-        for call in calls:
-            made.append([])
-            for event in call.yielded:
-                sources, note = call.inputs, ""
-                if not has_calls:
-                    sources = likely_sources(event.key, inputs)
-                elif not call.given:
-                    is_init = call is calls[0]
-                    sources, note = [] if is_init else likely_sources(event.key, inputs), call.name
-                made[-1].append(self._keyed(event.key, event.value, sources, note))
-
-        crashed = task.failure and task.failure.stage == stage
+        made = [self._rows_of(call, inputs) for call in calls]
         used = {source for rows in made for row in rows for source in row.sources}
         for call, rows in zip(calls, made, strict=True):
-            if has_calls and crashed and call is calls[-1]:
+            if call is calls[-1] and task.failure and task.failure.stage == stage:
                 for row in call.inputs:
                     row.mark = "crashed"
-            elif has_calls and call.inputs and used.isdisjoint(call.inputs):
+            elif call.inputs and used.isdisjoint(call.inputs):
                 rows.append(self._nothing(stage, call.inputs))
         return [row for rows in made for row in rows]
+
+    def _rows_of(self, call: Call, inputs: list[Row]) -> list[Row]:
+        rows = []
+        for event in call.yielded:
+            is_final = call.name.endswith("_final")
+            sources = likely_sources(event.key, inputs) if is_final else call.inputs
+            note = "" if call.given else call.name
+            rows.append(self._keyed(event.key, event.value, sources, note))
+        return rows
 
     def _nothing(self, stage: Stage, inputs: list[Row]) -> Row:
         given = inputs[0]
@@ -224,9 +223,9 @@ class _StepLayout:
     def _written(self, number: int, task: Outcome, yielded: list[Row]) -> Box:
         """A task's lines. The next step reads them as the records that they were."""
         lines = _lines(task.output.read())
-        is_in_step = len(lines) == len(yielded) and (
-            self.step.has_reducer or not self.step.has_combiner
-        )
+        # A combiner changes the order of records, and a newline in one makes two lines of it.
+        keeps_order = self.step.has_reducer or not self.step.has_combiner
+        is_in_step = keeps_order and len(lines) == len(yielded)
         writer = f"{'reducer' if self.step.has_reducer else 'map task'} {number + 1}"
         box = Box(f"From {writer}")
         for place, line in enumerate(lines):

@@ -1,44 +1,33 @@
 """Runs a job with the probes on: on a challenge's case, or on a user's own files."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
-from itertools import pairwise
-from pathlib import PurePath
 from typing import Any
 
 from mrdojo.catalog.cases import Case, lines_of, text_of
-from mrdojo.checks.explain.evidence import answer_rows, as_table, describe_schedule
+from mrdojo.checks.explain.evidence import answer_rows, as_table
 from mrdojo.checks.judge import Judge, JudgedRun
 from mrdojo.engine import splitting
 from mrdojo.engine.messages import Piece, Probes, Split
-from mrdojo.engine.results import Run, StepRun, explain
+from mrdojo.engine.results import Run
 from mrdojo.engine.runners.launch import Launch
 from mrdojo.engine.runners.local import Runner
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
-from mrdojo.errors import UserError
-from mrdojo.explore.trace import costs
+from mrdojo.explore.trace import composing, costs
 from mrdojo.explore.trace.answer import answer_phase
 from mrdojo.explore.trace.board import Board
+from mrdojo.explore.trace.composing import Reruns
 from mrdojo.explore.trace.fault import Reference, crash_in, fault_in
-from mrdojo.explore.trace.flow import step_flow
 from mrdojo.explore.trace.phases import phases_of
 from mrdojo.explore.trace.showing import Trace
 
 # Beyond these, nobody would read a trace record by record.
-SMALL_BYTES, SMALL_LINES, SMALL_EVENTS = 4000, 40, 4000
-SIDE_FILE_LINES, NAMED_INPUTS = 6, 3
+SMALL_BYTES, SMALL_LINES = 4000, 40
+SIDE_FILE_LINES = 6
 
 Choices = Mapping[str, Any]  # fields of a Schedule
-
-
-@dataclass
-class Reruns:
-    """How to run the job again, to count its memory and to see how its costs grow."""
-
-    task: costs.RunAgain
-    on_less_input: Callable[[], Run | None]
 
 
 def schedule_for(detailed: bool, choices: Choices) -> Schedule:
@@ -92,7 +81,7 @@ def trace_attempt(
 ) -> Trace:
     """The attempt must have had `probes_for(detailed)`. If it is wrong, the job is run again."""
     case, run = attempt.case, attempt.run
-    trace = _heading(judge.job.script, list(case.files), run, attempt.schedule)
+    trace = composing.heading(judge.job.script, list(case.files), run, attempt.schedule)
     if options := Case({}, case.options).inputs().args:
         trace.facts["Options"] = " ".join(options)
     for option, text in case.side_files.items():
@@ -100,17 +89,17 @@ def trace_attempt(
         if len(lines) > SIDE_FILE_LINES:
             lines = [*lines[:SIDE_FILE_LINES], f"... {len(lines):,} lines in all"]
         trace.facts[f"--{option}"] = " | ".join(lines) or "(empty)"
-    if not (detailed and _fits_a_board(run)):
+    if not (detailed and composing.fits_a_board(run)):
         if not run.failure:
             trace.facts["Answer"] = _verdict(attempt)
-        _add_flow(trace, run, reruns)
+        composing.add_flow(trace, run, reruns)
         return trace
     phases = phases_of(run)
     fault = crash_in(phases)
     if not run.failure:
         phases.append(answer_phase(attempt, phases[-1]))
         fault = None if attempt.passed else fault_in(phases, judge, attempt, reference)
-    _add_board(trace, run, Board(phases, fault))
+    composing.add_board(trace, run, Board(phases, fault))
     return trace
 
 
@@ -126,7 +115,7 @@ def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
     with WorkerPool() as workers:
         planned = launch.plan(workers)
         if not (plan := planned.start_up.plan):
-            raise _could_not_start(launch.script.name, planned)
+            raise composing.could_not_start(launch.script.name, planned)
         inputs = launch.inputs(plan, workers.root)
         detailed = not full and is_small([split.piece for split in inputs])
         schedule = schedule_for(detailed, choices)
@@ -137,14 +126,16 @@ def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
             # In memory a file is cut into equally many lines, as it is in the checks.
             inputs = [replace(split, piece=Piece(split.piece.read())) for split in inputs]
         run = replace(runner.run(inputs), start_up=planned.start_up)
-        trace = _heading(launch.script.name, [split.name for split in inputs], run, schedule)
+        names = [split.name for split in inputs]
+        trace = composing.heading(launch.script.name, names, run, schedule)
         if plan.task_args:
             trace.facts["Options"] = " ".join(plan.task_args)
-        if detailed and _fits_a_board(run):
+        if detailed and composing.fits_a_board(run):
             phases = phases_of(run)
-            _add_board(trace, run, Board(phases, crash_in(phases)))
+            composing.add_board(trace, run, Board(phases, crash_in(phases)))
         else:
-            _add_flow(trace, run, Reruns(runner.run_task, lambda: _on_first_parts(runner, inputs)))
+            reruns = Reruns(runner.run_task, partial(_on_first_parts, runner, inputs))
+            composing.add_flow(trace, run, reruns)
         return trace
 
 
@@ -152,79 +143,3 @@ def _on_first_parts(runner: Runner, inputs: list[Split]) -> Run | None:
     if runner.plan.steps[0].reads_whole_files:
         return None  # Such a file may not be made of lines.
     return runner.run([splitting.head(file, file.piece.size // costs.GROWTH) for file in inputs])
-
-
-def _could_not_start(job: str, run: Run) -> UserError:
-    assert run.failure
-    return UserError(f"{job} could not start\n{explain(run.failure)}")
-
-
-def _heading(job: str, inputs: list[str], run: Run, schedule: Schedule) -> Trace:
-    if not run.steps:
-        raise _could_not_start(job, run)
-    title = f"{job} on {', '.join(PurePath(name).name for name in inputs[:NAMED_INPUTS])}"
-    if len(inputs) > NAMED_INPUTS:
-        title += f" and {len(inputs) - NAMED_INPUTS} more"
-    choices = describe_schedule(schedule.without("splits", "reducers"))
-    facts = {"Schedule": "; ".join(filter(None, [_task_counts(run), choices]))}
-    if len(costs.shown_steps(run)) < len(run.steps):
-        facts["Rounds"] = f"a loop's first {costs.FIRST_ROUNDS} and its last are shown in full"
-    return Trace(title, facts, charts=costs.round_charts(run))
-
-
-def _task_counts(run: Run) -> str:
-    """The tasks that each step really had, which the schedule alone does not tell."""
-    if len(run.steps) == 2:
-        return "; ".join(f"{step.title.lower()}: {_tasks_in([step])}" for step in run.steps)
-    return _tasks_in(run.steps) + (" in a step" if len(run.steps) > 2 else "")
-
-
-def _tasks_in(steps: list[StepRun]) -> str:
-    phrase = _counted([len(step_run.splits) for step_run in steps], "map task")
-    reducers = [task.reducers for step_run in steps for task in step_run.given if task.reducers]
-    return f"{phrase}, {_counted(reducers, 'reducer')}" if reducers else phrase
-
-
-def _counted(counts: list[int], noun: str) -> str:
-    least, most = min(counts), max(counts)
-    if least < most:
-        return f"{least:,} to {most:,} {noun}s"
-    return f"1 {noun}" if most == 1 else f"{most:,} {noun}s"
-
-
-def _fits_a_board(run: Run) -> bool:
-    tasks = (task for step_run in costs.shown_steps(run) for task in step_run.tasks)
-    return sum(len(task.events) for task in tasks) <= SMALL_EVENTS
-
-
-def _add_board(trace: Trace, run: Run, board: Board) -> None:
-    """The round in which a job goes wrong is shown too, wherever it lies in its loop."""
-    titles = {step_run.title for step_run in costs.shown_steps(run)}
-    if board.fault:
-        titles.add(run.steps[board.fault.phase.turn].title)
-    shown = [phase for phase in board.phases if run.steps[phase.turn].title in titles]
-    trace.board = replace(board, phases=shown)
-    if run.failure and not run.steps[-1].failure:
-        trace.error = explain(run.failure)  # No task failed: a loop went on without end.
-
-
-def _add_flow(trace: Trace, run: Run, reruns: Reruns | None) -> None:
-    if printed := run.printed(600):
-        trace.facts["Printed"] = printed
-    trace.error = explain(run.failure) if run.failure else ""
-    meter = costs.Meter(run, reruns.task if reruns else None)
-    every_cost = []
-    before = {later.title: step.title for step, later in pairwise(run.steps)}
-    for step_run in costs.shown_steps(run):
-        if not step_run.failure:
-            flow, task_costs = step_flow(step_run), meter.costs(step_run)
-            flow.tasks = meter.chart(task_costs, len(step_run.tasks))
-            if step_run.title in before:
-                flow.reads = f"Its input is the output of {before[step_run.title].lower()}."
-            trace.flow.append(flow)
-            every_cost += task_costs
-    if reruns and not run.failure:
-        smaller = reruns.on_less_input()
-        if smaller and smaller.steps and not smaller.failure:
-            lesser = [cost for step in costs.shown_steps(smaller) for cost in meter.costs(step)]
-            trace.charts.append(costs.growth_chart(smaller, run, lesser, every_cost))
