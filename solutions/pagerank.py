@@ -6,6 +6,7 @@ two counters, and the next step reads them.
 """
 
 from argparse import ArgumentTypeError
+from math import fsum
 
 from mrjob.step import MRStep
 
@@ -57,10 +58,11 @@ class PageRank(LineJob):
             yield target, (rank / len(targets), [])
 
     def add_shares(self, node, messages):
-        received, targets = 0, []
+        shares, targets = [], []
         for share, own_targets in messages:
-            received += share
+            shares.append(share)
             targets += own_targets
+        received = fsum(shares)  # Unlike sum, it gives the same last digit in any order.
         nodes = self.previous_count("graph", "nodes")
         in_dead_ends = self.previous_count("graph", "rank in dead ends") / SCALE
         rank = (1 - DAMPING) / nodes + DAMPING * (received + in_dead_ends / nodes)

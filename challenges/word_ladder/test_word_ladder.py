@@ -15,7 +15,7 @@ LONGEST_LADDER = 60
 MOST_STEPS_RUN = 50
 # The length of the made-up words with which a job is measured.
 LETTERS = 8
-# These have one character each only if the line is split by `words`.
+# These have one character each only if they are read by `words`.
 ONE_CHARACTER_WORDS = "#I 7 an ß \ufb01 J\u030c x² ½ ٣ 'b c''d' e_f-g\fh\u2028j\x85k\xa0l"
 
 
@@ -32,7 +32,7 @@ class TestWordLadder(Checks):
     def test_steps(self, job):
         """a step replaces one character, and does not add, remove or move one"""
         job.check_once(Case.of("cat at cart cats act tac", "bat cot cab", start="cat"))
-        job.check_once(Case.of(ONE_CHARACTER_WORDS, start="a"))
+        job.check_once(Case.of(*ONE_CHARACTER_WORDS.split(" "), start="a"))
         job.check_once(
             Case.of("internationalisation internationalization", start="internationalisatiom")
         )
