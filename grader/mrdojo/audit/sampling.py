@@ -103,7 +103,7 @@ class Sampler:
         shares: dict[str, int] = {}
         for name in sorted(names, key=lambda name: self.files[name].size):
             whole = self.files[name].size
-            if self.keeps_files_whole and whole > size and shares:
+            if self.keeps_files_whole and whole > size and any(shares.values()):
                 break
             even_share = max(1, size // (len(names) - len(shares)))
             shares[name] = whole if self.keeps_files_whole else min(whole, even_share)

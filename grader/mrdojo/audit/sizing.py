@@ -16,17 +16,17 @@ def largest_case(oracle: Oracle, sampler: Sampler) -> Case:
     clock.begin("running the job as a laptop would")
     size, most = FIRST_BYTES, min(sampler.size, MOST_BYTES)
     while size < most:
-        started = clock.elapsed
+        case, started = sampler.stretches(size), clock.elapsed
         try:
-            oracle.answer(sampler.stretches(size))
+            oracle.answer(case)
         except InvalidCase:
             size *= GROWTH  # It may need lines that so small a sample lacks.
             continue
         room = SHARE_FOR_ONE_RUN * clock.seconds / (clock.elapsed - started + 0.001)
         if size * min(2 * room, 2 * GROWTH) >= most:
             size = most  # To see all of the input is worth some of the later schedules.
-        elif room > GROWTH:
-            size *= GROWTH
+        elif room > 2:  # Much of a short run is its start, so the guess may be far too low.
+            size = int(size * min(room, GROWTH))
         else:
             most = size = int(size * max(room, 0.1))
     if most < sampler.size:
