@@ -17,7 +17,7 @@ from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import Inputs
 from mrdojo.engine.schedule import Schedule
 
-FEW_LINES = 24
+FEW_LINES, SOME_LINES = 24, 100
 MORE_REDUCERS = range(4, 40)
 
 
@@ -39,6 +39,9 @@ class Search:
                 yield from self._try(few_lines, schedule)
             if self.job.stage.plan.wants_docnos:
                 yield from self._far_into_the_input(few_lines)
+        if not self.sampler.keeps_files_whole:
+            some_lines = self.sampler.stretches(SOME_LINES * line_bytes)
+            yield from self._try(trials.with_lines_twice(some_lines), trials.ON_LINES_TWICE)
         if self._minds_being_idle(on_a_laptop):
             yield from self._with_idle_reducers(line_bytes)
         for schedule in trials.ON_THE_INPUT:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mrdojo.catalog.cases import Case, as_bytes, as_text
+from mrdojo.catalog.cases import Case, as_bytes, as_text, lines_of, text_of
 from mrdojo.checks.judge import Judge, JudgedRun
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 
@@ -23,6 +23,7 @@ ON_A_FEW_LINES = [
     replace(CLUSTER, splits=2, order="shuffled", combiner="nested", seed=8),
     replace(CLUSTER, order="reversed", combiner="partial", seed=7),
 ]
+ON_LINES_TWICE = replace(CLUSTER, order="shuffled", combiner="nested", seed=9)
 # So many reducers that some get no keys.
 WITH_IDLE_REDUCERS = [replace(CLUSTER, reducers=count, combiner="skipped") for count in (17, 150)]
 PILES = 7
@@ -41,6 +42,15 @@ def run(judge: Judge, case: Case, schedule: Schedule) -> JudgedRun:
         return judge.run(case, schedule)
     dealt = judge.run(_dealt_out(case), for_files(schedule, case), answer=judge.right_answer(case))
     return replace(dealt, case=case, schedule=schedule)
+
+
+def with_lines_twice(case: Case) -> Case:
+    """Every key then meets itself, however seldom keys meet in the real input. A header stays."""
+    files = {}
+    for name, text in case.files.items():
+        lines = lines_of(text)
+        files[name] = text_of(lines + lines[1:])
+    return replace(case, files=files)
 
 
 def _dealt_out(case: Case) -> Case:
