@@ -126,10 +126,12 @@ def compare(answer: Answer, output: bytes) -> Comparison:
     # Far more than the answer is wrong whatever it holds, so the rest need not be read.
     room = 10 * answer.size + (1 << 20)
     is_cut = len(output) > room
-    found = Comparison(answer, output[:room].splitlines()[: -1 if is_cut else None])
+    found = Comparison(answer, output[:room].splitlines())
+    if is_cut:
+        found.lines.pop()  # It may be only part of a line.
     if sorted(found.lines) != answer.sorted_lines:
         _find_wrong_records(found)
-    if is_cut and not (found.extra or found.repeated):
+    if is_cut and not (found.extra or found.repeated or found.malformed):
         found.malformed = f"... {len(output):,} bytes of output, for an answer of {answer.size:,}"
     if answer.rules.in_order and found.matches and found.lines != answer.lines:
         for place, (line, record) in enumerate(zip(answer.lines, found.pairs, strict=True)):

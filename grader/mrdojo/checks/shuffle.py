@@ -18,7 +18,7 @@ class StepShuffle:
         self.records = 0
         self.bytes_by_key = Counter[str]()  # by the part of a key that picks its reducer
         self.texts_by_reducer: dict[int, list[str]] = defaultdict(list)
-        deciding_part = keyfields.partition_text(step_run.step.keys) or str
+        deciding_part = keyfields.partition_text(step_run.step.keys)
         for block in (block for task in step_run.maps for block in task.blocks):
             try:
                 batch = blocks.from_block(block)
@@ -28,7 +28,8 @@ class StepShuffle:
                 self.records += payload.count("\n") + 1
                 size = blocks.group_size(step_run.step, key, payload)
                 # The floor keeps a worker from hiding data where an honest one puts none.
-                self.bytes_by_key[deciding_part(key)] += max(size, (len(key) + len(payload)) // 2)
+                size = max(size, (len(key) + len(payload)) // 2)
+                self.bytes_by_key[deciding_part(key) if deciding_part else key] += size
             self.texts_by_reducer[block.partition] += batch.keys + batch.payloads
         self.bytes = self.bytes_by_key.total()
 

@@ -28,7 +28,7 @@ SIZES = (250, 1000, 4000, 16_000, 64_000)
 # Counts get longer as they go up, and a buffer is emptied now and then.
 BYTES_FOR_EACH_LINE = 2
 
-Grow = Callable[[int], Case]
+CaseOfSize = Callable[[int], Case]
 
 
 @dataclass
@@ -53,7 +53,7 @@ SHUFFLE = Quantity("shuffle", 40, 0, 400_000)
 
 def memory(
     runs: Runs,
-    grow: Grow,
+    case_of: CaseOfSize,
     cause: str,
     answer_may_be_held: bool,
     reducers_only: bool,
@@ -74,13 +74,13 @@ def memory(
         return found
 
     quantity = MEMORY if answer_may_be_held else replace(MEMORY, bytes_for_each_of_the_answer=0)
-    return _levels_off(quantity, lambda size: runs.right(grow(size)), readings, sizes)
+    return _levels_off(quantity, lambda size: runs.right(case_of(size)), readings, sizes)
 
 
-def shuffle(runs: Runs, grow: Grow, cause: str) -> Verdict:
+def shuffle(runs: Runs, case_of: CaseOfSize, cause: str) -> Verdict:
     def run(size: int) -> JudgedRun:
         # Only a new process makes sure that no data goes round the shuffle.
-        return runs.right(grow(size), probes=Probes(fresh_reducers=size > SIZES[0]))
+        return runs.right(case_of(size), probes=Probes(fresh_reducers=size > SIZES[0]))
 
     def readings(judged: JudgedRun) -> dict[object, Reading]:
         sent = Shuffle(judged.run)

@@ -48,7 +48,7 @@ class Verdict:
 
 def verdict_on(figure: Figure, cause: str, rows: list[Row], at: Failure | None = None) -> Verdict:
     """The rows are the evidence, and `at` is where the job was stopped, if it was."""
-    if figure.value <= figure.budget:
+    if figure.value <= figure.budget and not figure.stopped:
         return Verdict(figure)
     if at and at.traceback:
         rows = [*rows, ("Stopped at", at.traceback)]

@@ -133,7 +133,8 @@ class GradedJob:
         packed = {name: f".archive-{PurePath(path).name}" for name, path in plan.archives.items()}
         declared = plan.files | plan.py_files | {packed[n]: p for n, p in plan.archives.items()}
         for name, path in declared.items():
-            files |= {name + rest: at_hand[path_] for path_, rest in _under(path, at_hand).items()}
+            for found, rest_of_its_name in _under(path, at_hand).items():
+                files[name + rest_of_its_name] = at_hand[found]
         return Program(
             plan.script, plan.task_args, files, {}, packed, list(plan.py_files), plan.env
         )

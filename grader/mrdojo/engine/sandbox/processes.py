@@ -52,7 +52,9 @@ class Process:
         if sys.platform != "linux":
             return sum(self._read(lambda process: sum(process.cpu_times()[:2])))
         try:
-            return time.clock_gettime(~self.pid << 3 | 2)  # The id of that process's own clock.
+            # Python has no clock_getcpuclockid, so this makes the id as the C library does.
+            clock = (~self.pid << 3) | 2
+            return time.clock_gettime(clock)
         except OSError:
             return 0
 

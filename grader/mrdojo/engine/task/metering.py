@@ -16,7 +16,7 @@ from mrdojo.engine.messages import Outcome, Plan, Stage, Task
 from mrdojo.engine.shuffle.codec import Output, Pair, Reader
 
 # Allocated as counting starts. If the count falls below it, the job has tampered with the count.
-BALLAST_BYTES = 1 << 26
+BALLAST_BYTES = 1 << 20
 
 
 class MeteredJob:
