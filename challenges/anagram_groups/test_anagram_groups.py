@@ -48,6 +48,15 @@ class TestAnagramGroups(Checks):
 
         job.check_shuffle_growth(other_rows, "late-filter")
 
+    @pytest.mark.scalable
+    def test_other_rows_are_let_go(self, job):
+        """a task keeps nothing for each row that it drops"""
+
+        def one_other_ngram(rng, count):
+            return totals(("stop", 1), ("post", 1), *(("it's", number) for number in range(count)))
+
+        job.check_memory_growth(one_other_ngram)
+
     def more_lines(self, rng, count):
         """Two phrases, with a row for year after year."""
         rows = []

@@ -19,7 +19,7 @@ from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
 from mrdojo.checks.context import CheckContext
 from mrdojo.checks.plugin import CONTEXT
-from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.classroom.sample import sample_jobs
 from mrdojo.explore.demo import command_line

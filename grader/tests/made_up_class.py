@@ -9,7 +9,7 @@ from random import Random
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.course import Course
 from mrdojo.checks.results import ChallengeResult
-from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.classroom.grades import ClassResults, Grade, Lateness, StudentMarks
 from mrdojo.classroom.intake import Intake, Student, Submitted

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from mrdojo.catalog.challenges import find
-from mrdojo.checks.costs import JobUnderTest
+from mrdojo.checks.fixture import JobUnderTest
 from mrdojo.cli import main
 from support import mrdojo_in_process, write
 

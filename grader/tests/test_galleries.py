@@ -9,7 +9,7 @@ import pytest
 from mrdojo.catalog import CONTENT
 from mrdojo.catalog.gallery import REFERENCE, as_one_file, gallery
 from mrdojo.checks.explain.causes import causes_for, mistakes_page
-from mrdojo.checks.runner.pool import CheckerPool
+from mrdojo.checks.runner.checkers import CheckerPool
 from mrdojo.checks.settings import CheckRequest
 from mrdojo.workspace.folder import Workspace
 from support import (

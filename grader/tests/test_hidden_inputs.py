@@ -9,7 +9,7 @@ from mrdojo.catalog import prose
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.course import Course
 from mrdojo.checks import inherited
-from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.report.verdict import as_json
 from support import COUNTING, job_source, solution_of, write

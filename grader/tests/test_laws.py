@@ -4,7 +4,7 @@ import pytest
 
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.course import Course
-from mrdojo.checks.runner.pool import CheckerPool
+from mrdojo.checks.runner.checkers import CheckerPool
 from mrdojo.checks.settings import CheckRequest, settings_for
 from support import COUNTING, check, first_failure, job_source, mrdojo, write
 

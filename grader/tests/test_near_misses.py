@@ -4,7 +4,7 @@ import pytest
 
 from mrdojo.catalog import CONTENT
 from mrdojo.catalog.challenges import find
-from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest
 from mrdojo.workspace.folder import Workspace
 from support import CHALLENGES, solution_of, write

@@ -9,10 +9,10 @@ from mrdojo.audit.results import Advice
 from mrdojo.audit.sampling import Sampler, line_count
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.judge import InvalidCase
-from mrdojo.checks.laws import levelling, timing
+from mrdojo.checks.laws import memory_and_shuffle, timing
 from mrdojo.checks.laws.measuring import Runs, Verdict, WentWrong, in_bytes
+from mrdojo.checks.laws.shuffle_size import StepShuffle
 from mrdojo.checks.laws.spreading import MAX_KEY_SHOWN
-from mrdojo.checks.shuffle import StepShuffle
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.shuffle.codec import readable
 
@@ -75,7 +75,7 @@ def on_growth(oracle: Oracle, sampler: Sampler, case: Case) -> Iterator[Advice]:
 
     def memory_law() -> Verdict:
         most = int(min(case.size, MOST_BYTES_METERED) / line_bytes)
-        return levelling.memory(
+        return memory_and_shuffle.memory(
             runs,
             lambda count: sampler.stretches(int(count * line_bytes)),
             "holds-its-input",

@@ -11,7 +11,7 @@ from mrdojo.audit.sampling import Sampler, line_count
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.explain.evidence import describe_schedule
 from mrdojo.checks.judge import LAPTOP, InvalidCase, JudgedRun
-from mrdojo.checks.shuffle import StepShuffle
+from mrdojo.checks.laws.shuffle_size import StepShuffle
 from mrdojo.engine.messages import Probes
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import Inputs

@@ -10,7 +10,7 @@ from random import Random
 
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.findings import CheckFailed, Finding
-from mrdojo.checks.fixture import PUBLIC_SEED, CheckedJob
+from mrdojo.checks.fixture.answers import PUBLIC_SEED, AnswerChecks
 
 DIAGNOSIS = "only-public-inputs"
 # A job that passes a check on one seed in twenty is as good as sure to pass on one of these.
@@ -22,7 +22,7 @@ PUBLIC_TINY_CASES, HIDDEN_TINY_CASES = 60, 1200
 TINY_SIZES = ((1, 2), (3, 4), (6, 8), (20, 60))
 
 
-def confirm(job: CheckedJob, title: str, passes: Callable[[], bool]) -> None:
+def confirm(job: AnswerChecks, title: str, passes: Callable[[], bool]) -> None:
     """Run a test that has passed again, with one secret seed after another until it passes."""
     secret, public_figure = job.context.settings.secret, job.figure
     if not (secret and job.has_used_seed):
@@ -48,7 +48,7 @@ def confirm(job: CheckedJob, title: str, passes: Callable[[], bool]) -> None:
     raise CheckFailed(Finding(message, DIAGNOSIS))
 
 
-def solves_a_new_input(job: CheckedJob) -> bool:
+def solves_a_new_input(job: AnswerChecks) -> bool:
     """Whether the job is right on some generated input of a line or two, and on a hidden one."""
     public = job.remembered("tiny cases", lambda: _tiny_cases(job, PUBLIC_SEED, PUBLIC_TINY_CASES))
     if not _solves_one(job, public):
@@ -61,7 +61,7 @@ def solves_a_new_input(job: CheckedJob) -> bool:
     return not unseen or _solves_one(job, unseen)
 
 
-def _tiny_cases(job: CheckedJob, seed: str, count: int) -> list[Case]:
+def _tiny_cases(job: AnswerChecks, seed: str, count: int) -> list[Case]:
     """Cases whose answer is not empty, since a job that does nothing gets the others right."""
     rng, cases = Random(f"{seed} {job.challenge.id} tiny inputs"), []
     for sizes in TINY_SIZES:
@@ -76,7 +76,7 @@ def _tiny_cases(job: CheckedJob, seed: str, count: int) -> list[Case]:
     return cases
 
 
-def _solves_one(job: CheckedJob, cases: list[Case]) -> bool:
+def _solves_one(job: AnswerChecks, cases: list[Case]) -> bool:
     runaways = 0
     for case in cases:
         judged = job.judge.run(case)

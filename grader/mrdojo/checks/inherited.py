@@ -11,7 +11,7 @@ from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.example import read_example
 from mrdojo.catalog.inputs import InputKind
-from mrdojo.checks.costs import JobUnderTest
+from mrdojo.checks.fixture import JobUnderTest
 from mrdojo.checks.judge import InvalidCase
 from mrdojo.checks.scalable import ScalableChecks
 from mrdojo.engine.schedule import EACH_LINE, Schedule

@@ -12,10 +12,10 @@ import pytest
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.checks import hidden
 from mrdojo.checks.context import CheckContext
-from mrdojo.checks.costs import JobUnderTest
 from mrdojo.checks.explain.causes import describe_cause
 from mrdojo.checks.explain.diagnosing.uncalled import uncalled_methods
 from mrdojo.checks.findings import CheckFailed, Finding
+from mrdojo.checks.fixture import JobUnderTest
 from mrdojo.checks.judge import RUNAWAYS
 from mrdojo.checks.results import GRADER_FAILED, LEVELS, ChallengeResult, CheckResult, Level, Status
 from mrdojo.engine.messages import Failure

@@ -12,7 +12,7 @@ from mrdojo.catalog import CONTENT
 
 if TYPE_CHECKING:
     from mrdojo.checks.context import CheckContext
-    from mrdojo.checks.costs import JobUnderTest
+    from mrdojo.checks.fixture import JobUnderTest
     from mrdojo.checks.marking import ChallengeTest, Marking
     from mrdojo.checks.results import Level
 

@@ -14,7 +14,8 @@ import pytest
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.model import Model, case_from
-from mrdojo.checks.costs import Grow, JobUnderTest
+from mrdojo.checks.fixture import JobUnderTest
+from mrdojo.checks.fixture.costs import Grow
 from mrdojo.checks.judge import InvalidCase
 from mrdojo.checks.laws.spreading import MACHINES, MOST_GROWTH
 from mrdojo.errors import UserError, described, located

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mrdojo.checks.runner.pool import CheckerPool
+from mrdojo.checks.runner.checkers import CheckerPool
 from mrdojo.checks.settings import CheckRequest, Settings
 from mrdojo.classroom.grades import GRADER_ERROR, ClassResults, Grade
 from mrdojo.classroom.store import Store

@@ -36,7 +36,7 @@ def check(ids: tuple[str, ...], job: Path | None, as_json: bool) -> None:
 
     Exits with 0 for full marks, 1 for not yet, and 2 if it could not check.
     """
-    from mrdojo.checks.runner.pool import check_all
+    from mrdojo.checks.runner.checkers import check_all
     from mrdojo.report import verdict
     from mrdojo.workspace.folder import Workspace
 

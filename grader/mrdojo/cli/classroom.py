@@ -118,7 +118,7 @@ def _selfcheck(course: "Course", names: tuple[str, ...]) -> None:
     from textwrap import indent
 
     from mrdojo.classroom.selfcheck import selfcheck
-    from mrdojo.report.marks import mark
+    from mrdojo.report.symbols import mark
 
     sound = True
     for challenge, faults in selfcheck(course.find(names) or course.chosen, course):

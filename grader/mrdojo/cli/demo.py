@@ -16,7 +16,7 @@ import click
 def demo(out: Path) -> None:
     """Run, grade and plot six of the solutions on the real data."""
     from mrdojo.catalog.course import Course
-    from mrdojo.checks.runner.pool import check_all
+    from mrdojo.checks.runner.checkers import check_all
     from mrdojo.checks.settings import CheckRequest, settings_for
     from mrdojo.explore.demo import show
     from mrdojo.report.verdict import in_brief

@@ -20,7 +20,7 @@ from mrdojo.checks.context import CheckContext
 from mrdojo.checks.explain.evidence import case_rows
 from mrdojo.checks.judge import Judge, JudgedRun
 from mrdojo.checks.results import ChallengeResult
-from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.runner.checkers import check_all
 from mrdojo.engine.results import explain
 from mrdojo.errors import UserError
 from mrdojo.explore.charts import View

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from click import style
 
 from mrdojo.escaping import printable
-from mrdojo.report.marks import mark
+from mrdojo.report.symbols import mark
 from mrdojo.workspace.folder import Workspace
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from click import style
 
 from mrdojo.checks.results import LEVELS, ChallengeResult, CheckResult
 from mrdojo.escaping import printable
-from mrdojo.report.marks import mark
+from mrdojo.report.symbols import mark
 
 
 def as_json(results: Iterable[ChallengeResult]) -> str:

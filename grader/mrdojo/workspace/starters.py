@@ -20,7 +20,7 @@ def looks_untouched(job: Path) -> bool:
 
 def inspect_starters(course: Course, challenges: list[Challenge]) -> list[str]:
     """Refuse a starter that earns marks. Returns a note on each that may be half solved."""
-    from mrdojo.checks.runner.pool import check_all
+    from mrdojo.checks.runner.checkers import check_all
     from mrdojo.checks.settings import CheckRequest, settings_for
 
     suspects = [challenge for challenge in challenges if not looks_untouched(challenge.starter)]

@@ -7,7 +7,7 @@ from pathlib import Path
 import watchfiles
 
 from mrdojo.checks.results import ChallengeResult, CheckResult
-from mrdojo.checks.runner.pool import CheckerPool
+from mrdojo.checks.runner.checkers import CheckerPool
 from mrdojo.checks.settings import CheckRequest
 from mrdojo.workspace.folder import Workspace
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.laws.measuring import Runs, Verdict, in_bytes, place_of, sizes_of, verdict_on
+from mrdojo.checks.laws.shuffle_size import StepShuffle
 from mrdojo.checks.results import Figure
-from mrdojo.checks.shuffle import StepShuffle
 from mrdojo.engine.results import Run
 from mrdojo.engine.schedule import Schedule
 

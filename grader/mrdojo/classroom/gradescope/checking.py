@@ -12,7 +12,7 @@ import msgspec
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
 from mrdojo.checks.results import ChallengeResult
-from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.classroom.grades import Grade
 from mrdojo.classroom.gradescope.package import PackageSettings

@@ -15,7 +15,7 @@ from traitlets import Bool
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import FILE_NAME, Course, read_course
 from mrdojo.checks.results import ChallengeResult
-from mrdojo.checks.runner.pool import CheckerPool
+from mrdojo.checks.runner.checkers import CheckerPool
 from mrdojo.checks.settings import CheckRequest, Settings, settings_for
 from mrdojo.classroom.adjustments import FILE_NAME as ADJUSTMENTS
 from mrdojo.classroom.adjustments import Adjustment, read_adjustments, refuse_what_does_not_fit

@@ -8,7 +8,7 @@ from click import unstyle
 
 from mrdojo.catalog.course import KIT_FOLDER
 from mrdojo.checks.results import ChallengeResult, Level
-from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.runner.checkers import check_all
 from mrdojo.classroom.store import folder_digest
 from mrdojo.engine.jobs.sources import job_files
 from mrdojo.errors import UserError

@@ -9,7 +9,7 @@ from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
 from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import GRADER_FAILED, NOT_COUNTED, ChallengeResult
-from mrdojo.checks.runner.pool import check_all
+from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, Settings, settings_for
 from mrdojo.classroom.selfcheck import of_the_model, of_the_text
 from mrdojo.engine.jobs.sources import parsed

@@ -3,7 +3,7 @@
 import builtins
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -96,23 +96,37 @@ def _compiled(source: bytes, filename: str) -> CodeType:
     return compile(source, filename, "exec", dont_inherit=True)
 
 
+_scripts_starting = 0
+
+
 @contextmanager
 def _stopping_at_launch() -> Iterator[None]:
-    def start_task(job: Any, *_: Any) -> None:
-        raise Launched(job, drives=not (isinstance(job, type) or job.is_task()))
-
-    def drive(job: Any) -> None:
-        raise Launched(job, drives=True)
-
-    originals = {name: vars(MRJob)[name] for name in (*_TASK_STARTERS, *_DRIVERS)}
-    for name in originals:
-        setattr(MRJob, name, drive if name in _DRIVERS else start_task)
-    MRJob.run = classmethod(start_task)
+    global _scripts_starting
+    _scripts_starting += 1
     try:
         yield
     finally:
-        for name, original in originals.items():
-            setattr(MRJob, name, original)
+        _scripts_starting -= 1
+
+
+def catch_launches() -> None:
+    """Let a script that is being started be stopped where it launches its job.
+
+    This is done once, because changing a class slows down every class that inherits from it.
+    """
+
+    def catching(name: str, original: Callable[..., Any]) -> Callable[..., Any]:
+        def launch(job: Any, *args: Any, **named: Any) -> Any:
+            if not _scripts_starting:
+                return original(job, *args, **named)
+            is_a_task = name in _TASK_STARTERS and (isinstance(job, type) or job.is_task())
+            raise Launched(job, drives=not is_a_task)
+
+        return launch
+
+    MRJob.run = classmethod(catching("run", MRJob.run.__func__))
+    for name in (*_TASK_STARTERS[1:], *_DRIVERS):
+        setattr(MRJob, name, catching(name, getattr(MRJob, name)))
 
 
 def _only_job_class(module: ModuleType) -> type:

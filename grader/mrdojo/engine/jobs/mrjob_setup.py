@@ -11,6 +11,7 @@ from mrjob import protocol
 from mrjob.job import MRJob
 
 from mrdojo.engine.jobs.interface import Refusal
+from mrdojo.engine.jobs.loading import catch_launches
 from mrdojo.job.uploads import allow_hashes_in_paths
 
 _declare_options, _pass_through = MRJob.configure_args, MRJob.pass_arg_through
@@ -76,6 +77,7 @@ def adjust_mrjob() -> None:
     protocol.JSONValueProtocol = protocol.StandardJSONValueProtocol
     MRJob.INTERNAL_PROTOCOL = MRJob.OUTPUT_PROTOCOL = protocol.JSONProtocol
     allow_hashes_in_paths()
+    catch_launches()
     mrjob.job.ArgumentParser = _Parser
     MRJob.configure_args, MRJob.pass_arg_through = _configure_args, _pass_arg_through
     _shared_parser()

@@ -89,7 +89,7 @@ class Request:
     def _failed_check(
         self, workspace: Workspace, challenge: Challenge, script: Path
     ) -> CheckResult:
-        from mrdojo.checks.runner.pool import check_all
+        from mrdojo.checks.runner.checkers import check_all
 
         [result] = check_all([workspace.request(challenge, script)], workspace.settings())
         if result.status == "grader-error":

@@ -8,7 +8,7 @@ from mrdojo.escaping import printable
 from mrdojo.explore.trace.board import Board, Box, Phase, Row
 from mrdojo.explore.trace.costs import Chart
 from mrdojo.explore.trace.flow import Edge, StepFlow, widest_edge
-from mrdojo.report.marks import mark
+from mrdojo.report.symbols import mark
 
 MAX_COLUMN, BAR, SHORT_BAR = 44, 24, 12
 

@@ -19,8 +19,8 @@ from mrdojo.checks.laws.measuring import (
     stage_of,
     verdict_on,
 )
+from mrdojo.checks.laws.shuffle_size import Shuffle
 from mrdojo.checks.results import Figure
-from mrdojo.checks.shuffle import Shuffle
 from mrdojo.engine.messages import Probes, Task
 
 # What a challenge is asked for: inputs of about this many short lines.
