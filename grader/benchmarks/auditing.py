@@ -10,8 +10,8 @@ from pathlib import Path
 import corpora
 from measuring import MRDOJO, Row, row, timed
 
-from mrdojo.audit import DEFAULT_SECONDS
 from mrdojo.audit.auditing import Auditor
+from mrdojo.audit.results import DEFAULT_SECONDS
 from mrdojo.catalog.cases import Option
 from mrdojo.catalog.challenges import find_all
 from mrdojo.catalog.gallery import Exhibit, gallery

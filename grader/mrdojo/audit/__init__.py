@@ -9,9 +9,9 @@ of the input as there is time for (`sizing`, `sampling`), and then under other s
 import os
 from pathlib import Path
 
-__all__ = ["assert_sound"]
+from mrdojo.audit.results import DEFAULT_SECONDS
 
-DEFAULT_SECONDS = 60
+__all__ = ["assert_sound"]
 
 
 def assert_sound(

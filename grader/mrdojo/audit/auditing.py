@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from mrdojo.audit import DEFAULT_SECONDS, advising, trials
+from mrdojo.audit import advising, trials
 from mrdojo.audit.clock import Clock
 from mrdojo.audit.confirming import ByChance, Confirmer
 from mrdojo.audit.explaining import fault_of, schedule_rows
 from mrdojo.audit.job import AuditedJob
 from mrdojo.audit.oracle import Crashed, Oracle
-from mrdojo.audit.results import Audit
+from mrdojo.audit.results import DEFAULT_SECONDS, Audit
 from mrdojo.audit.sampling import Sampler
 from mrdojo.audit.searching import Search
 from mrdojo.audit.sizing import largest_case

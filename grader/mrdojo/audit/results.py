@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from mrdojo.engine.schedule import Schedule
 
+DEFAULT_SECONDS = 60  # the most that an audit takes
+
 
 @dataclass
 class Fault:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mrdojo.audit import DEFAULT_SECONDS
+from mrdojo.audit.results import DEFAULT_SECONDS
 from mrdojo.cli.jobs import job_arguments
 
 if TYPE_CHECKING:
