@@ -17,7 +17,7 @@ from measuring import MRDOJO, Row, row, timed
 
 from mrdojo.catalog import datasets
 from mrdojo.catalog.challenges import find
-from mrdojo.engine.jobs.loading import Loader
+from mrdojo.engine.jobs.loading import Loader, catch_launches
 from mrdojo.engine.messages import Program
 from mrdojo.engine.runners.launch import cores
 from mrdojo.job import LineJob
@@ -50,6 +50,7 @@ def _records(path: Path) -> list[str]:
 
 def _map_a_share(command: list[str], share: int) -> float:
     lines = Path(command[1]).read_text(encoding="utf-8").split("\n")[share :: cores()]
+    catch_launches()
     with Loader(Program(command[0], command[2:])).job() as job:
         pairs = enumerate(lines) if isinstance(job, LineJob) else ((None, line) for line in lines)
         start = time.perf_counter()
