@@ -12,10 +12,10 @@ from mrdojo.errors import UserError, described, located
 STAND_IN_LINES = 200
 
 
-def case_from(function: Callable[..., Any], *arguments: object) -> Case:
+def case_from(function: Callable[..., Any], *arguments: object, **named: object) -> Case:
     """Call one of an author's functions that make an input."""
     try:
-        case = function(*arguments)
+        case = function(*arguments, **named)
     except Exception as error:  # The author's own code may raise anything.
         raise UserError(located(error, function)) from None
     if not isinstance(case, Case):
@@ -51,8 +51,8 @@ class Model:
             f"{type(records).__name__}"
         )
 
-    def generate(self, rng: Random, lines: int) -> Case:
-        return case_from(self.module.generate, rng, lines)
+    def generate(self, rng: Random, lines: int, *more: Any, **named: Any) -> Case:
+        return case_from(self.module.generate, rng, lines, *more, **named)
 
     def real_data(self) -> Case:
         """Where a challenge has none, a generated input stands in for it."""

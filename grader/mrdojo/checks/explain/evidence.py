@@ -14,6 +14,8 @@ from mrdojo.engine.results import explain
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 
 MAX_LINES, MAX_RECORDS, WIDTH, LABEL_WIDTH = 8, 3, 100, 14
+# In a shrunk input every line matters, so it is cut short only if it is long.
+WHOLE_UP_TO_LINES = 20
 _ORDINARY_NAME = re.compile(r"\w+\.(txt|tsv)")
 
 Row = tuple[str, str]
@@ -82,7 +84,7 @@ def split_rows(judged: JudgedRun) -> Iterator[Row]:
 
 def case_rows(case: Case) -> Iterator[Row]:
     documents = list(case.documents_by_file())
-    width = len(str(documents[:MAX_LINES][-1][1])) if documents else 0
+    width = len(str(documents[:WHOLE_UP_TO_LINES][-1][1])) if documents else 0
     for name in case.files:
         lines = [f"{d:>{width}}  {_line(line)}" for n, d, line in documents if n == name]
         # A job may go by a file's name, so only an ordinary one is left out.
@@ -103,7 +105,7 @@ def _line(line: str) -> str:
 
 
 def some_lines(lines: list[str]) -> str:
-    if len(lines) > MAX_LINES:
+    if len(lines) > WHOLE_UP_TO_LINES:
         lines = [*lines[:MAX_LINES], f"... and {len(lines) - MAX_LINES:,} more lines"]
     return "\n".join(lines) or "(empty)"
 

@@ -55,7 +55,7 @@ class Request:
             if not check:
                 case = self._case(challenge)
                 return recording.trace_case(judge, case, self.choices, self.full, reference)
-            facts = {"Failed check": check.heading}
+            facts = {"Failed check": check.diagnosis_title or check.title}
             if check.counterexample:
                 case, schedule = check.counterexample.case, check.counterexample.schedule
                 probes = recording.probes_for(detailed=True)
