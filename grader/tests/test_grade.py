@@ -17,7 +17,6 @@ from support import (
     COUNTING,
     assert_clear_error,
     check,
-    first_failure,
     job_source,
     mrdojo,
     needs_confinement,
@@ -140,15 +139,16 @@ def test_a_killed_run_resumes_to_the_same_grades(tmp_path):
 def test_hidden_inputs_follow_the_secret(tmp_path):
     hand_in(tmp_path, one=RIGHT)
     own = shutil.copytree(find("word-count").folder, tmp_path / "challenges" / "word_count")
-    telling = "def test_seeds(job):\n    job.fail(str([rng.random() for rng in job.seeds()]))"
+    # The test passes, so it runs again with the secret seed. It notes each number that it draws.
+    telling = "def test_seeds(job):\n    job.notes += [str(rng.random()) for rng in job.seeds()]"
     write(own / "test_more.py", telling)
 
     def draws(out):
         mrdojo("grade", "class", "--out", out, cwd=tmp_path)
         [stored] = (tmp_path / out / "private" / "results").iterdir()
-        message = first_failure(json.loads(stored.read_bytes()))["message"]
+        notes = json.loads(stored.read_bytes())["notes"]
         stored.unlink()
-        return json.loads(message)
+        return [note for note in notes if note.startswith("0.")]
 
     first, again, elsewhere = draws("a"), draws("a"), draws("b")
     assert first == again and first[0] == elsewhere[0] and first[1] != elsewhere[1]

@@ -33,9 +33,14 @@ LAYERS = [
 ]
 
 
-def test_solutions_earn_full_marks_and_starters_none(tmp_path):
-    finished = mrdojo("selfcheck", cwd=tmp_path)
-    assert finished.stdout.splitlines() == [f"✓ {challenge.id}" for challenge in CHALLENGES]
+@pytest.mark.parametrize(
+    "challenges",
+    [CHALLENGES[:3], pytest.param(CHALLENGES[3:], marks=pytest.mark.slow)],
+    ids=["the first three", "the others"],
+)
+def test_solutions_earn_full_marks_and_starters_none(challenges, tmp_path):
+    finished = mrdojo("selfcheck", *(challenge.id for challenge in challenges), cwd=tmp_path)
+    assert finished.stdout.splitlines() == [f"✓ {challenge.id}" for challenge in challenges]
 
 
 @each_challenge

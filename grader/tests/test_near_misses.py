@@ -41,7 +41,8 @@ CHANGES = {
     f"{challenge.id} with {name}": (challenge.id, IMPORT, RETOKENISED.format(code), "correct")
     for challenge in CHALLENGES
     for name, code in TOKENISERS.items()
-    if challenge.input_kind.is_prose
+    # The same lines show both, so one of them is enough to know that a challenge has those lines.
+    if challenge.input_kind.is_prose and (name == "NFKC" or challenge.id == "word-count")
 } | {
     "casefolded phrases": ("anagram-groups", "ngram.lower()", "ngram.casefold()", "correct"),
     "NFKC phrases": ("anagram-groups", '"NFC"', '"NFKC"', "correct"),

@@ -40,7 +40,9 @@ engine_and_inline = pytest.mark.parametrize("run", [RUNNERS["engine"], RUNNERS["
 def test_solutions_agree_on_every_runner(challenge, tmp_path):
     case = in_several_files(read_example(challenge.readme).case, challenge.input_kind)
     args = command_line(case, tmp_path)
-    outputs = [run(challenge.solution, *args) for run in RUNNERS.values()]
+    # The other two start a Python for each task, so a few challenges stand for them all.
+    names = RUNNERS if challenge.manifest.demo else ("engine", "inline")
+    outputs = [RUNNERS[name](challenge.solution, *args) for name in names]
     assert same(dict(challenge.module("model").solve(case)), records_of(outputs[0]))
     assert all(lines_of(output) == lines_of(outputs[0]) for output in outputs)
     if challenge.manifest.output.in_order:

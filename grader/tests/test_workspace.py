@@ -101,7 +101,7 @@ def test_watch_checks_on_save_and_points_to_the_next_challenge(dojo):
             assert "mrdojo hint word-count" in next_report()
             write(job_in(dojo), solution_of("word-count"))
             report = next_report()
-            assert "10/10" in report and "Next: inverted-index" in report
+            assert "10/10" in report and "Next: flight-delays" in report
         finally:
             watch.terminate()
             reader.join(timeout=60)
