@@ -24,7 +24,7 @@ from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.classroom.sample import sample_jobs
 from mrdojo.explore.demo import command_line
 
-PEER_STUDENTS = 12
+PEER_STUDENTS = 6
 # What an instructor would write for nbgrader: each case once, through mrjob's inline runner.
 PEER_TEST = """\
 import json, logging, warnings

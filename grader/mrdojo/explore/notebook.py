@@ -158,7 +158,7 @@ def _existing(job: str) -> Path:
 def compare(runs: Mapping[str, Measurement], title: str = "What the shuffle carries") -> Picture:
     """The main figures of several runs, side by side."""
     rows = {
-        name + " (wrong)" * (not run.right): {
+        (name if run.right else f"{name} (wrong)"): {
             "Records shuffled": run.shuffled_records,
             "Bytes shuffled": run.shuffled_bytes,
             "Most values for one key": run.most_values,

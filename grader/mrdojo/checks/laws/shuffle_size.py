@@ -6,8 +6,6 @@ from mrdojo.checks.findings import CheckFailed, Finding
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.shuffle import blocks, keyfields
 
-# Below this, a step's shuffle is too small for skew to matter.
-LARGE_BYTES = 4000
 HEAVY_RECORD_BYTES = 400
 
 
@@ -46,11 +44,6 @@ class Shuffle:
     def is_heavy(self) -> bool:
         """Whether its size comes from long records, rather than from many."""
         return self.bytes > HEAVY_RECORD_BYTES * self.records
-
-    @property
-    def largest_key_percent(self) -> float:
-        large = [step for step in self.steps if step.bytes > LARGE_BYTES]
-        return max((100 * max(s.bytes_by_key.values()) / s.bytes for s in large), default=0)
 
     def reducer_inputs(self) -> list[str]:
         """The encoded keys and values that each reducer of each step was sent."""

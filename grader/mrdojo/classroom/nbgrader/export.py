@@ -121,7 +121,7 @@ def _with_solution(challenge: Challenge) -> str:
             raise UserError(f"{path}: must end with a main guard that calls run() on its job class")
         bodies.append(code[: guard.start()])
         classes.append(guard[1])
-    alias = f"{classes[0]} = {classes[1]}\n" * (classes[0] != classes[1])
+    alias = f"{classes[0]} = {classes[1]}\n" if classes[0] != classes[1] else ""
     return (
         f"{bodies[0]}\n\n    ### BEGIN SOLUTION\n{bodies[1]}\n{alias}    ### END SOLUTION\n\n\n"
         f'if __name__ == "__main__":\n    {classes[0]}.run()'
