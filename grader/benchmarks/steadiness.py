@@ -1,6 +1,7 @@
 """Whether a job's marks stay the same under other secret seeds, and on busy cores."""
 
 import os
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -27,7 +28,7 @@ from mrdojo.engine.runners.launch import cores
 
 SECRETS = ["", *(f"seed {number}" for number in range(20))]  # `check` has no secret.
 REPEATS = 20
-CAUSES_OF_TIME_OR_MEMORY = ("slows-down", "cross-product", "holds-its-input")
+CAUSES_OF_TIME_OR_MEMORY = re.compile("slows-down|cross-product|too-many-pairs|holds-.*")
 TESTS_OF_SHUFFLE_ALONE = "test_skew or test_shuffle_growth"
 SPIN = "import time\nend = time.time() + 7200\nwhile time.time() < end: pass"
 
@@ -114,9 +115,9 @@ def measure_seeds() -> Iterator[Row]:
 
 
 def _again_and_again(challenge: Challenge) -> Verdicts:
-    """The `scalable` checks of the sound jobs, and of those that waste time or memory."""
+    """The `scalable` checks of the reference, and of the mistakes that waste time or memory."""
     exhibits = gallery(challenge)
-    chosen = [e.path for e in exhibits if not e.level or e.diagnosis in CAUSES_OF_TIME_OR_MEMORY]
+    chosen = [e.path for e in exhibits if CAUSES_OF_TIME_OR_MEMORY.fullmatch(e.diagnosis or "")]
     jobs = iter([challenge.solution, *chosen] * (REPEATS // 2))
     only = "-m", "scalable", "-k", f"not ({TESTS_OF_SHUFFLE_ALONE})"
     return _verdicts(challenge, jobs, CheckContext(settings_for(Course())), *only)
