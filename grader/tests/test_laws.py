@@ -47,6 +47,40 @@ def test_a_job_cannot_switch_the_measuring_off(result_of):
     assert result_of(job_source(body, top="import tracemalloc")).levels["scalable"] == 0
 
 
+IN_SQLITE = """
+def mapper_init(self):
+    self.db = sqlite3.connect({where!r})
+    self.db.execute("create table lines (docno integer primary key, line text)")
+def mapper(self, docno, line):
+    self.db.execute("insert into lines values (?, ?)", (docno, line))
+def mapper_final(self):
+    for (line,) in self.db.execute("select line from lines"):
+        yield from Counter(words(line)).items()
+def reducer(self, word, counts):
+    yield word, sum(counts)
+combiner = reducer
+"""
+IN_A_MAP = KEEPING.format(start="mmap.mmap(-1, 1 << 26)", keep="self.kept.write(line.encode())")
+
+
+@pytest.mark.parametrize("body", [IN_SQLITE.format(where=":memory:"), IN_A_MAP], ids=["db", "map"])
+def test_memory_that_python_does_not_count_is_seen_from_outside(result_of, body):
+    [failure] = result_of(job_source(body, top="import mmap, sqlite3")).root_failures
+    assert failure.diagnosis == "holds-its-input"
+    assert "a task's process grows by" in failure.message
+
+
+def test_a_database_on_disk_is_sound(result_of):
+    source = job_source(IN_SQLITE.format(where="lines.db"), top="import sqlite3")
+    assert result_of(source).full_marks
+
+
+def test_files_that_tasks_leave_open_do_not_add_up(result_of):
+    # Each mapper leaves a bare descriptor, and each combiner a file in a global.
+    body = KEEPING.format(start="os.open(__file__, os.O_RDONLY)", keep="pass")
+    assert result_of(job_source(body, top="SOURCE = open(__file__)")).full_marks
+
+
 def test_a_buffer_of_a_fixed_size_is_sound(result_of):
     keep = "self.kept = [line] if len(self.kept) == 9999 else self.kept; self.kept.append(line)"
     assert result_of(job_source(KEEPING.format(start="[]", keep=keep))).full_marks

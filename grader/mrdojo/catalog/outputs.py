@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from mrdojo.engine.shuffle.quickjson import any_json, writer_of
+
 Record = tuple[Any, Any]
 # What a model returns: a dict if each key has one record, or else a list of pairs or of lines.
 Output = Mapping[Any, Any] | list[Any]
@@ -66,7 +68,8 @@ def hashable(key: Any) -> Any:
     return tuple(sorted(map(str, key.items()))) if isinstance(key, dict) else key
 
 
-_as_json = json.JSONEncoder().encode
+def _as_json(value: Any) -> str:
+    return writer_of(type(value), any_json)(value)
 
 
 def _is_too_deep(level: list[Any]) -> bool:

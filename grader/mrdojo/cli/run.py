@@ -42,7 +42,6 @@ def run(
     An INPUT is a file (.gz and .bz2 too), a folder, - for standard input, or a data set:
     inaugural, ngrams, stopwords, phrases or one of your course's.
     """
-    from mrdojo.catalog.course import resolve_here
     from mrdojo.engine.runners.debugging import has_breakpoint
     from mrdojo.engine.runners.launch import Launch, run_here
     from mrdojo.escaping import printable
@@ -50,7 +49,7 @@ def run(
 
     if spark_master and engine == "local":
         raise click.UsageError("--spark-master needs --engine spark")
-    launch = Launch(Path(job) if isinstance(job, str) else job, args, resolve_here, output)
+    launch = Launch(Path(job) if isinstance(job, str) else job, args, _data_set_file, output)
     execute = run_here
     if spark_master or engine == "spark":
         from mrdojo.engine.runners.spark.starting import run_on_spark
@@ -73,6 +72,12 @@ def run(
             raise JobFailed(printable(crash_with_its_cause(launch, result)))
     if not quiet:
         click.echo(run_summary(result), err=True)
+
+
+def _data_set_file(name: str) -> str:
+    from mrdojo.catalog.course import resolve_here  # A job on plain files starts sooner without.
+
+    return resolve_here(name)
 
 
 @contextmanager

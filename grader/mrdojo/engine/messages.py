@@ -147,6 +147,7 @@ class Probes:
 
     events: bool = False
     memory: bool = False  # the task then gives no output
+    replays: int = 0  # the task reads its input this many times over, and gives no output
     fresh_reducers: bool = False  # no process serves both sides of a shuffle
     count_reads_of: str = ""  # a file name
     values_as_lists: bool = False

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from mrdojo.job.errors import InputError
@@ -41,6 +42,7 @@ def load_decoder() -> None:
     decode("мир\nहिन्दी\nowl\n".encode(), "a sample")
 
 
+@lru_cache(maxsize=1)  # Task after task reads the same side file.
 def encoding_of(data: bytes) -> str:
     # Imported here, because it takes time and memory that most jobs never need.
     import chardet

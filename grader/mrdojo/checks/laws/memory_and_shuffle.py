@@ -61,9 +61,7 @@ def memory(
 ) -> Verdict:
     def readings(judged: JudgedRun) -> dict[object, Reading]:
         found: dict[object, Reading] = {}
-        tasks = _largest_tasks(judged)
-        reducers = [task for task in tasks if not task.split]
-        for task in reducers if reducers_only and reducers else tasks:
+        for task in largest_tasks(judged, reducers_only):
             metered = replace(task, probes=Probes(memory=True))
             outcome = runs.judge.job.run_again(judged.case.inputs(), metered)
             if outcome.failure:
@@ -92,14 +90,16 @@ def shuffle(runs: Runs, case_of: CaseOfSize, cause: str) -> Verdict:
     return _levels_off(SHUFFLE, run, readings)
 
 
-def _largest_tasks(judged: JudgedRun) -> list[Task]:
+def largest_tasks(judged: JudgedRun, reducers_only: bool) -> list[Task]:
     """For each mapper and reducer of the job, the task in which it had the most input."""
     tasks = [task for step_run in judged.run.steps for task in step_run.given]
     largest = {}
     for task in sorted(tasks, key=lambda task: task.bytes_in):
         if task.step.has_mapper or not task.split:
             largest[task.step_number, stage_of(task)] = task
-    return [largest[key] for key in sorted(largest)]
+    chosen = [largest[key] for key in sorted(largest)]
+    reducers = [task for task in chosen if not task.split]
+    return reducers if reducers_only and reducers else chosen
 
 
 def _levels_off(

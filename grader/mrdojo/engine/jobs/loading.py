@@ -1,6 +1,7 @@
 """Starts a job afresh, the way a cluster does: by running its script as the main program."""
 
 import builtins
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -71,9 +72,11 @@ class Loader:
         module = sys.modules["__main__"] = ModuleType("__main__")
         vars(module).update(__file__=self.script, __builtins__=builtins)
         self.launched = None
+        gc.collect(0)  # This closes any file that the task's last combiner has left open.
+        source = self.program.files.get(self.program.script) or Path(self.script).read_bytes()
         try:
             with _stopping_at_launch():
-                exec(_compiled(Path(self.script).read_bytes(), self.program.script), vars(module))
+                exec(_compiled(source, self.program.script), vars(module))
         except Launched as launched:
             self.launched = launched
             return launched.job_class

@@ -68,9 +68,9 @@ class Launch:
                 raise UserError(f"{self.script}: {plan.driver_fault}")
             if isinstance(self.script, Scripts):
                 plan.files = self.script.files | plan.files
-            plan.inputs = [self.resolve(name) for name in plan.inputs]
+            plan.inputs = [self._path_of(name) for name in plan.inputs]
             for uploads in (plan.files, plan.archives, plan.py_files):
-                uploads.update({name: self.resolve(path) for name, path in uploads.items()})
+                uploads.update({name: self._path_of(path) for name, path in uploads.items()})
                 for path in uploads.values():
                     if not os.path.exists(path):
                         raise UserError(
@@ -79,6 +79,9 @@ class Launch:
                     self.refuse_to_overwrite(Path(path))
             self.refuse_to_overwrite(Path(program.script))
         return Run(failure=outcome.failure, start_up=outcome)
+
+    def _path_of(self, name: str) -> str:
+        return name if os.path.exists(name) else self.resolve(name)
 
     def refuse_to_overwrite(self, source: Path) -> None:
         """The output must not replace this file, or any file in this folder."""

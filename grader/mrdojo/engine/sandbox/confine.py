@@ -24,11 +24,11 @@ _CAPABILITY_VERSION = 0x20080522
 # Absent: sockets, new processes and threads, signals to others, and changes to a file's metadata.
 _SYSTEM_CALLS = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 ftruncate fsync
-    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink
-    symlinkat umask brk mmap munmap mremap mprotect madvise futex getrandom sched_yield
-    sched_getaffinity rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack alarm setitimer
-    getitimer pause restart_syscall clock_gettime clock_getres clock_nanosleep nanosleep
+    fdatasync stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    symlink symlinkat umask brk mmap munmap mremap mprotect madvise msync futex getrandom
+    sched_yield sched_getaffinity rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack alarm
+    setitimer getitimer pause restart_syscall clock_gettime clock_getres clock_nanosleep nanosleep
     gettimeofday time times getrusage poll ppoll select pselect6 getpid getppid gettid getuid
     geteuid getgid getegid uname sysinfo getrlimit exit exit_group
 """.split()  # noqa: SIM905

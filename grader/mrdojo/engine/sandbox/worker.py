@@ -99,12 +99,31 @@ def _shared_state_reader() -> Callable[[], list[Any]]:
     ]
 
 
+def _free_descriptors() -> list[int]:
+    """The numbers that the next few files to be opened would get."""
+    numbers = []
+    with suppress(OSError):
+        while len(numbers) < 8:
+            numbers.append(os.dup(0))
+    for number in numbers:
+        os.close(number)
+    return numbers
+
+
+def _files_are_closed(free_at_first: list[int]) -> bool:
+    """On a cluster, a task's end closes its files. Here they would add up to the limit."""
+    if _free_descriptors() == free_at_first:
+        return True
+    gc.collect()
+    return _free_descriptors() == free_at_first
+
+
 def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], bool]) -> NoReturn:
     incoming: BufferedIOBase = open(requests, "rb")  # noqa: SIM115
     outgoing: BufferedIOBase = open(replies, "wb")  # noqa: SIM115
 
     folders = Folders(scratch, keep=True)
-    first_modules = set(sys.modules)
+    first_modules, free_at_first = set(sys.modules), _free_descriptors()
 
     def give_up(outcome: Outcome) -> NoReturn:
         pipes.send(outgoing, outcome)
@@ -116,13 +135,13 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
     def out_of_time(_: int, frame: Any) -> None:
         serving.interrupt(Failure("timeout", ""), frame)
 
+    if hasattr(signal, "SIGXCPU"):
+        signal.signal(signal.SIGXCPU, out_of_time)
     try:
         pipes.send(outgoing, Outcome())  # From here on, a failure is the job's.
         while True:
             request = pipes.REQUESTS.decode(pipes.receive(incoming))
             serving = Serving(request, progress, give_up)
-            if hasattr(signal, "SIGXCPU"):
-                signal.signal(signal.SIGXCPU, out_of_time)
             try:
                 outcome = serving.serve(folders)
             except OSError as error:  # The job's own errors are in its outcome.
@@ -130,7 +149,8 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
                     raise
                 give_up(Outcome(failure=Failure("machine", f"a task could not be set up: {error}")))
             is_sharing = bool(request.task and request.task.probes.shared_modules)
-            outcome.reusable = is_sharing or (pristine() and folders.are_clean)
+            is_clean = _files_are_closed(free_at_first) and pristine() and folders.are_clean
+            outcome.reusable = is_sharing or is_clean
             if request.forgets_imports and not forget_imports(first_modules):
                 outcome.reusable = False
             pipes.send(outgoing, outcome)

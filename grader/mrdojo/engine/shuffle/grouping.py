@@ -3,13 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
+from json.encoder import encode_basestring_ascii
 from operator import lt
 from typing import Any
 
 from mrdojo.engine.messages import KeyRules, Step
 from mrdojo.engine.shuffle import codec, keyfields
-from mrdojo.engine.shuffle.blocks import SLICE, Batch
+from mrdojo.engine.shuffle.blocks import SLICE, Batch, sorted_batch
 from mrdojo.engine.shuffle.codec import Output, Printed, Reader
 from mrdojo.engine.shuffle.quickjson import any_json, writer_of
 
@@ -32,7 +33,7 @@ class LineGrouping:
         self.rules = rules
 
     def spills(self, output: Output | Printed) -> Iterator[Batch]:
-        """A mapper's records by key, a memory's worth at a time. They are not sorted yet."""
+        """A mapper's records by key, sorted, a memory's worth at a time."""
         return self.line_spills(output.lines())
 
     def line_spills(self, chunks: Chunks) -> Iterator[Batch]:
@@ -48,9 +49,9 @@ class LineGrouping:
                     groups[key].append(value)
             size += sum(map(len, lines)) + VALUE_OVERHEAD * len(lines)
             if size + KEY_OVERHEAD * (len(groups) + len(singles.keys)) > SPILL_BYTES:
-                yield self._emptied(groups) if groups else singles
+                yield sorted_batch(self._emptied(groups) if groups else singles, self.rules)
                 singles, size = Batch([], []), 0
-        yield self._emptied(groups) if groups else singles
+        yield sorted_batch(self._emptied(groups) if groups else singles, self.rules)
 
     def combined(self, chunks: Chunks) -> Batch:
         """A combiner's records, which Hadoop does not sort again.
@@ -179,12 +180,17 @@ class JsonGrouping(LineGrouping):
 
 
 def _spill(by_string: dict[str, bytearray], by_json: dict[str, bytearray]) -> Batch:
-    payloads = [values[:-1].decode() for values in (*by_string.values(), *by_json.values())]
-    strings, json_keys = list(by_string), list(by_json)
+    """Empty the two dicts into one sorted batch."""
+    keys = [*map(encode_basestring_ascii, by_string), *by_json]
+    groups = zip(keys, chain(by_string.values(), by_json.values()), strict=True)
+    # A tab sorts before every character of JSON text, so these sort as their keys do.
+    entries = [f"{key}\t{values.decode()}" for key, values in groups]
     by_string.clear()
     by_json.clear()
-    string_keys = json.dumps(strings, separators=("\n", ":"))[1:-1].splitlines()
-    return Batch(string_keys + json_keys, payloads)
+    entries.sort()
+    # Joined and split again, they lie in memory in their new order, and are quicker to go through.
+    fields = "\t".join([*entries, ""]).replace("\n\t", "\t").split("\t")[:-1]
+    return Batch(fields[::2], fields[1::2])
 
 
 def grouping_for(step: Step) -> LineGrouping:

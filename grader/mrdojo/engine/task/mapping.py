@@ -39,6 +39,5 @@ def _shares(work: Work, spills: Iterable[Batch]) -> Iterator[tuple[int, Batch]]:
     """For each spill, every reducer's number with its share of the records."""
     step, reducers = work.task.step, max(work.task.reducers, 1)
     for spill in spills:
-        for number, unsorted in enumerate(blocks.partitioned(spill, reducers, step.keys)):
-            share = blocks.sorted_batch(unsorted, step.keys)
+        for number, share in enumerate(blocks.partitioned(spill, reducers, step.keys)):
             yield number, combined(work, share) if step.has_combiner else share

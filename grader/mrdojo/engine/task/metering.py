@@ -1,8 +1,8 @@
-"""Measures the memory that a job holds in one task, without what the engine holds for it.
+"""Two ways to show the memory that a job holds in one task, without what the engine holds for it.
 
-A process's own size cannot tell the two apart, and differs from one system to the next. So the
-task's input is read beforehand, its output is thrown away, and Python counts every byte that is
-allocated in between. The same job and input then give the same figures on every machine.
+In both, the task's input is read beforehand and its output is thrown away. Python can then count
+every byte that is allocated in between, which gives the same figures on every machine. Or the input
+is replayed until what the job keeps of it shows in the size of the whole process.
 """
 
 import pickle
@@ -13,7 +13,7 @@ from typing import Any
 
 from mrdojo.engine.jobs.interface import Input, Job, Refusal
 from mrdojo.engine.messages import Outcome, Plan, Stage, Task
-from mrdojo.engine.shuffle.codec import Output, Pair, Reader
+from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader
 
 # Allocated as counting starts. If the count falls below it, the job has tampered with the count.
 BALLAST_BYTES = 1 << 20
@@ -29,7 +29,7 @@ class MeteredJob:
         return self.job.plan()
 
     @contextmanager
-    def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output]:
+    def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output | Printed]:
         def metered_input(read: Reader) -> Iterator[Pair]:
             # Each record is made anew as the job takes it, so that keeping it counts.
             packed = [(pickle.dumps(k), _packed(stage, v)) for k, v in given.decoded(read)]
@@ -39,9 +39,7 @@ class MeteredJob:
 
         try:
             with self.job.start(task, stage, Input(metered_input, given.chunks)) as output:
-                assert isinstance(output, Output), "a command's memory is not Python's to count"
-                for _ in output.pairs:
-                    pass
+                _throw_away(output)
                 self._note(f"{stage}_final")
         finally:
             tracemalloc.stop()
@@ -65,5 +63,43 @@ class MeteredJob:
         tracemalloc.reset_peak()
 
 
-def _packed(stage: Stage, value: Iterable[Any]) -> bytes | list[bytes]:
+class ReplayedJob:
+    """Gets its input many times over, while its output is thrown away.
+
+    The engine then needs no more memory than for one time, so if the process grows, the job does.
+    """
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def plan(self) -> Plan:
+        return self.job.plan()
+
+    @contextmanager
+    def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output | Printed]:
+        turns = range(task.probes.replays)
+
+        def replayed(read: Reader) -> Iterator[Pair]:
+            packed = [(key, _packed(stage, value)) for key, value in given.decoded(read)]
+            if stage != "mapper":
+                for key, values in packed:
+                    yield key, (pickle.loads(value) for _ in turns for value in values)
+                return
+            for turn in turns:
+                for key, value in packed:
+                    is_a_docno = task.step_number == 0 and type(key) is int
+                    yield key + turn * task.bytes_in if is_a_docno else key, pickle.loads(value)
+
+        with self.job.start(task, stage, Input(replayed, given.chunks)) as output:
+            _throw_away(output)
+        yield output
+
+
+def _packed(stage: Stage, value: Iterable[Any]) -> Any:
     return pickle.dumps(value) if stage == "mapper" else [pickle.dumps(item) for item in value]
+
+
+def _throw_away(output: Output | Printed) -> None:
+    assert isinstance(output, Output), "a command's memory is not Python's to count"
+    for _ in output.pairs:
+        pass

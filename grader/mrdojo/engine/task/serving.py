@@ -16,7 +16,7 @@ from mrdojo.engine.task import failures
 from mrdojo.engine.task.capture import Capture
 from mrdojo.engine.task.environment import Folders, task_environment, task_variables
 from mrdojo.engine.task.mapping import run_map_task
-from mrdojo.engine.task.metering import MeteredJob
+from mrdojo.engine.task.metering import MeteredJob, ReplayedJob
 from mrdojo.engine.task.probes import ProbedJob, ProbedLoader
 from mrdojo.engine.task.reducing import run_reduce_task
 from mrdojo.engine.task.work import Work
@@ -50,6 +50,7 @@ class Serving:
                         self.outcome.plan = job.plan()
             except BaseException as error:
                 return self._failed(failures.describe(error, self.loader))
+        self.loader = self.work = None  # So that the job can be cleared away.
         self.capture.copy_to(self.outcome)
         return self.outcome
 
@@ -69,6 +70,8 @@ class Serving:
         job: Job = StreamingJob(program) if program.commands else PythonJob(loader)
         if probed and probed.probes.memory:
             return MeteredJob(job, self.outcome), loader
+        if probed and probed.probes.replays:
+            return ReplayedJob(job), loader
         return ProbedJob(job, probed, self.outcome) if probed else job, loader
 
     def _run(self, task: Task, job: Job) -> None:
