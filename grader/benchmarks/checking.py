@@ -22,7 +22,7 @@ def _job_in(dojo: Path, challenge: Challenge) -> Path:
 
 def _solved_workspace(folder: Path) -> Path:
     timed([*MRDOJO, "init", folder / "dojo"])
-    for challenge in SIX:
+    for challenge in find_all():
         _job_in(folder / "dojo", challenge).write_bytes(challenge.solution.read_bytes())
     return folder / "dojo"
 
@@ -42,7 +42,7 @@ def _watch_delays(dojo: Path) -> dict[str, tuple[float, float]]:
 
         try:
             seen("Watching")
-            for challenge in SIX:
+            for challenge in find_all():
                 saved = time.perf_counter()
                 _job_in(dojo, challenge).write_bytes(challenge.solution.read_bytes() + b"\n")
                 delays[challenge.id] = seen(" correct ") - saved, seen("Watching") - saved
@@ -55,13 +55,15 @@ def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         dojo, plain = _solved_workspace(folder), {}
-        for challenge in SIX:
-            args = command_line(challenge.module("model").real_data(), folder / challenge.name)
+        for challenge in find_all():
+            args = command_line(challenge.model.real_data(), folder / challenge.name)
             plain[challenge.id] = _typical([sys.executable, challenge.solution, *args], folder)
-        timed([*MRDOJO, "check", *plain], cwd=dojo)  # Fails unless all have full marks.
-        ours, theirs = _typical([*MRDOJO, "check", *plain], dojo), sum(plain.values())
-        yield row("check of the six / six plain runs", f"{ours:.2f} / {theirs:.2f}", "s")
-        yield row("check over the plain runs", ours / theirs, "times the time")
+        timed([*MRDOJO, "check"], cwd=dojo)  # Fails unless all have full marks.
+        for which, ids in ("the demo's six", [c.id for c in SIX]), ("all", list(plain)):
+            ours = _typical([*MRDOJO, "check", *ids], dojo)
+            theirs = sum(plain[each] for each in ids)
+            yield row(f"{which}: check / a plain run of each", f"{ours:.2f} / {theirs:.2f}", "s")
+            yield row(f"{which}: check over the plain runs", ours / theirs, "times the time")
         for name, (first, last) in _watch_delays(dojo).items():
             times = f"{first:.2f} / {last:.2f} / {plain[name]:.2f}"
             yield row(f"{name}: watch's first verdict / its last / plain run", times, "s")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from random import Random
 
@@ -27,7 +27,7 @@ def _lines() -> Iterator[str]:
         yield " ".join(line).capitalize() + ".\n"
 
 
-def write_text(path: Path, megabytes: int) -> Path:
+def write_text(path: Path, megabytes: float) -> Path:
     lines = _lines()
     with path.open("w", encoding="utf-8", newline="") as text:
         while text.tell() < megabytes * 1e6:
@@ -65,4 +65,25 @@ def write_ngrams(path: Path, megabytes: int) -> Path:
                 ngram = " ".join(rng.choices(vocabulary, cum_weights=weights, k=rng.randint(1, 3)))
                 for year in rng.sample(range(1800, 2000), rng.randint(1, 12)):
                     rows.write(f"{ngram}\t{year}\t{rng.randint(1, 500)}\t1\n")
+    return path
+
+
+def write_flights(path: Path, megabytes: int) -> Path:
+    """The real table's header, and rows drawn from it at random."""
+    rng = Random(4)
+    header, *flights = dataset("flights").splitlines(keepends=True)
+    with path.open("w", encoding="utf-8", newline="") as table:
+        table.write(header)
+        while table.tell() < megabytes * 1e6:
+            table.writelines(rng.choices(flights, k=1000))
+    return path
+
+
+def write_links(path: Path, megabytes: float) -> Path:
+    """A graph with an edge from each word of the text to the next."""
+    lines = _lines()
+    with path.open("w", encoding="utf-8", newline="") as links:
+        while links.tell() < megabytes * 1e6:
+            edges = pairwise(words(next(lines)))
+            links.writelines(f"{source}\t{target}\n" for source, target in edges)
     return path

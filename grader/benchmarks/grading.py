@@ -22,9 +22,10 @@ from mrdojo.checks.plugin import CONTEXT
 from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.classroom.sample import sample_jobs
+from mrdojo.engine.runners.launch import cores
 from mrdojo.explore.demo import command_line
 
-PEER_STUDENTS = 6
+PEER_STUDENTS = 12
 # What an instructor would write for nbgrader: each case once, through mrjob's inline runner.
 PEER_TEST = """\
 import json, logging, warnings
@@ -145,6 +146,7 @@ def measure() -> Iterator[Row]:
     yield row(f"{jobs} notebooks: mrdojo grade / nbgrader", f"{ours:.1f} / {theirs:.1f}", "s")
     yield row("jobs given full marks: mrdojo / nbgrader", f"{full} / {passed}")
     yield row("grading speed over nbgrader", theirs / ours, "times")
+    yield row("the same for each core, since nbgrader uses one", theirs / ours / cores(), "times")
 
 
 def _without_first_line(job: Path) -> bytes:

@@ -24,6 +24,15 @@ from mrdojo.job import LineJob
 
 PLAIN_JOBS = sorted(Path(__file__).with_name("plain_jobs").glob("*.py"))
 SHUFFLE_HEAVY = ["inverted_index", "stopword_join", "ngram_counts", "anagram_groups"]
+LATER_CHALLENGES = [
+    "flight_delays",
+    "top_words",
+    "next_word",
+    "longest_silence",
+    "word_ladder",
+    "pagerank",
+    "similar_lines",
+]
 
 
 def _commands(folder: Path, megabytes: int, own_inputs: bool) -> dict[str, list[object]]:
@@ -38,6 +47,14 @@ def _commands(folder: Path, megabytes: int, own_inputs: bool) -> dict[str, list[
         "anagram_groups": [ngrams],
         "tf_histograms": [text],
         "phrase_search": [text, "--phrases", datasets.path_of("phrases")],
+        "flight_delays": [corpora.write_flights(folder / "flights", megabytes)],
+        "top_words": [text],
+        "next_word": [text],
+        "longest_silence": [text],
+        "word_ladder": [text, "--start", "war"],
+        # These two shuffle their input many times over, so they get a tenth as much.
+        "pagerank": [corpora.write_links(folder / "links", megabytes / 10)],
+        "similar_lines": [corpora.write_text(folder / "less text", megabytes / 10)],
     }
     solutions = {name: [find(name).solution, *args] for name, args in arguments.items()}
     return solutions | {job.stem: [job, text] for job in PLAIN_JOBS}
@@ -88,6 +105,8 @@ def measure() -> Iterator[Row]:
     yield row("shuffle-heavy solutions over `python job.py`, geometric mean", heavy, "times")
     best = geometric_mean(over_best[job] for job in SHUFFLE_HEAVY + [j.stem for j in PLAIN_JOBS])
     yield row("those and the plain jobs over mrjob's best, geometric mean", best, "times")
+    later = geometric_mean(over_best[job] for job in LATER_CHALLENGES)
+    yield row("the seven later challenges over mrjob's best, geometric mean", later, "times")
 
 
 def measure_growth() -> Iterator[Row]:
@@ -97,5 +116,5 @@ def measure_growth() -> Iterator[Row]:
             before, after = (
                 timed([*MRDOJO, "run", *c[job]], memory=True) for c in (tens, hundreds)
             )
-            yield row(f"{job}: time at 100 MB over 10 MB", after.seconds / before.seconds, "times")
-            yield row(f"{job}: peak memory at 100 MB", round(after.peak_mb), "MB")
+            yield row(f"{job}: time on 10 times the input", after.seconds / before.seconds, "times")
+            yield row(f"{job}: its peak memory", round(after.peak_mb), "MB")
