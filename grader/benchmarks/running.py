@@ -66,7 +66,7 @@ def _records(path: Path) -> list[str]:
 
 
 def _map_a_share(command: list[str], share: int) -> float:
-    lines = Path(command[1]).read_text(encoding="utf-8").split("\n")[share :: cores()]
+    lines = Path(command[1]).read_text(encoding="utf-8").splitlines()[share :: cores()]
     catch_launches()
     with Loader(Program(command[0], command[2:])).job() as job:
         pairs = enumerate(lines) if isinstance(job, LineJob) else ((None, line) for line in lines)
