@@ -78,6 +78,7 @@ class RequestLoop:
                     result = grader_error(request, located(error))
                 result.reads = self.reads.of(request.tests)
                 self.connection.send(result)
+                gc.collect(1)  # A failure's traceback would keep the job's runs in memory.
         return True
 
     def _check(self, session: "pytest.Session", request: CheckRequest) -> ChallengeResult:
