@@ -101,7 +101,7 @@ def _shared_state_reader() -> Callable[[], list[Any]]:
 
 def _free_descriptors() -> list[int]:
     """The numbers that the next few files to be opened would get."""
-    numbers = []
+    numbers: list[int] = []
     with suppress(OSError):
         while len(numbers) < 8:
             numbers.append(os.dup(0))
