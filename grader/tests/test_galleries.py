@@ -77,6 +77,7 @@ def first_failure(result):
     return result.root_failures[0]
 
 
+@pytest.mark.slow
 @each(MISTAKES)
 def test_a_mistake_fails_as_it_declares(exhibit, result_of):
     result = result_of(exhibit.challenge, exhibit.path)
@@ -86,6 +87,7 @@ def test_a_mistake_fails_as_it_declares(exhibit, result_of):
     assert result.score < 6 if exhibit.level == "correct" else 6 <= result.score <= 8
 
 
+@pytest.mark.slow
 @each(exhibit for exhibit in EXHIBITS if not exhibit.level)
 def test_an_alternative_earns_full_marks(exhibit, result_of):
     result = result_of(exhibit.challenge, exhibit.path)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from mrdojo.explore.walkthroughs import write_notebook
 from support import assert_clear_error, each_challenge, mrdojo, python
 
 needs_extra = {"reason": "needs the notebooks extra"}
@@ -123,8 +124,7 @@ def test_a_walkthrough_runs_and_its_claims_hold(challenge, tmp_path):
     pytest.importorskip("jupytext", **needs_extra)
     nbclient = pytest.importorskip("nbclient", **needs_extra)
     nbformat = pytest.importorskip("nbformat", **needs_extra)
-    assert mrdojo("walkthrough", challenge.id, "--no-open", cwd=tmp_path).returncode == 0
-    path = tmp_path / "walkthroughs" / challenge.name / f"{challenge.name}.ipynb"
+    path, _ = write_notebook(challenge, tmp_path)
     notebook = nbformat.read(path, 4)
     claims = ["marks.full", *map(str.strip, CLAIMS[challenge.id].strip().splitlines())]
     notebook.cells.append(nbformat.v4.new_code_cell("\n".join(f"assert {c}" for c in claims)))
