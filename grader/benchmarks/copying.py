@@ -15,8 +15,8 @@ from textwrap import indent
 from measuring import Row, row
 
 from mrdojo.catalog.challenges import Challenge, find
-from mrdojo.classroom.copying.pairs import Pair, compare
-from mrdojo.classroom.copying.works import Work, shipped
+from mrdojo.classroom.similarity.pairs import Pair, compare
+from mrdojo.classroom.similarity.works import Work, shipped
 
 JOBS = Path(__file__).with_name("class_jobs")
 CHALLENGES = ("inverted-index", "ngram-counts", "phrase-search")

@@ -12,9 +12,6 @@ from mrdojo.checks.runner.reads import digest_of
 from mrdojo.checks.settings import settings_for
 from mrdojo.classroom import adjustments, collecting, grading, outputs
 from mrdojo.classroom.adjustments import Adjustment, Adjustments
-from mrdojo.classroom.copying.earlier import read_earlier
-from mrdojo.classroom.copying.pairs import Pair, similar_pairs
-from mrdojo.classroom.copying.twins import shipped_twin
 from mrdojo.classroom.folder import deliveries, publishing, upgrading
 from mrdojo.classroom.folder.changes import changes, last_result_key, remember_marks
 from mrdojo.classroom.folder.deliveries import WholeClass
@@ -35,6 +32,9 @@ from mrdojo.classroom.options import (
     settle_sheet,
 )
 from mrdojo.classroom.roster import Roster
+from mrdojo.classroom.similarity.earlier import read_earlier
+from mrdojo.classroom.similarity.pairs import Pair, similar_pairs
+from mrdojo.classroom.similarity.twins import shipped_twin
 from mrdojo.classroom.store import Store, open_store
 from mrdojo.errors import UserError
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from mrdojo.classroom import returning
-from mrdojo.classroom.copying.pairs import SIMILAR_FILE, Pair, similar_csv
 from mrdojo.classroom.grades import ClassResults, StudentMarks
 from mrdojo.classroom.pages import feedback
 from mrdojo.classroom.pages.class_report import class_report
 from mrdojo.classroom.sheets import Mark, Sheet
+from mrdojo.classroom.similarity.pairs import SIMILAR_FILE, Pair, similar_csv
 from mrdojo.classroom.tables import GRADES_FILE, grades_csv
 from mrdojo.saving import save
 

@@ -95,8 +95,8 @@ def sample_class(out: Path, students: int, names: tuple[str, ...]) -> None:
 )
 def new(new_id: str, kind: str) -> None:
     """Start a private challenge in this folder, and self-check it."""
+    from mrdojo.authoring.new import scaffold
     from mrdojo.catalog.course import course_here
-    from mrdojo.classroom.scaffolding import scaffold
 
     for name in scaffold(new_id, Path.cwd(), kind):
         click.echo(f"Wrote {name}")
@@ -117,7 +117,7 @@ def selfcheck(names: tuple[str, ...], course_file: Path | None) -> None:
 def _selfcheck(course: "Course", names: tuple[str, ...]) -> None:
     from textwrap import indent
 
-    from mrdojo.classroom.selfcheck import selfcheck
+    from mrdojo.authoring.selfcheck import selfcheck
     from mrdojo.report.symbols import mark
 
     sound = True

@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.classroom.code import Listing, listings
-from mrdojo.classroom.copying.pairs import Pair
 from mrdojo.classroom.grades import MISSING, ClassResults, Grade
 from mrdojo.classroom.pages import feedback, groups
+from mrdojo.classroom.similarity.pairs import Pair
 from mrdojo.report.pages import render
 
 MOST_PAIRS = 100  # shown side by side; similar.csv has them all

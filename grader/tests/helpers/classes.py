@@ -11,12 +11,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from mrdojo.authoring.new import scaffold
 from mrdojo.catalog.course import Shares
 from mrdojo.checks.results import LEVELS, ChallengeResult
 from mrdojo.classroom import grading
 from mrdojo.classroom.assignment import grade_assignment
 from mrdojo.classroom.options import Options
-from mrdojo.classroom.scaffolding import scaffold
 from mrdojo.classroom.summary import summary
 from support import write
 

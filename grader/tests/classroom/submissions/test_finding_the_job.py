@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from intake_samples import COUNT, INDEX, JOB, jobs, notebook, read_path, tarred, write, zipped
 from mrdojo.catalog.challenges import find
 from mrdojo.classroom.intake import Choice
 from mrdojo.errors import UserError
 from mrdojo.workspace.handouts import make_workspace
 from support import mrdojo, needs_confinement, solution_of
+from uploads import COUNT, INDEX, JOB, jobs, notebook, read_path, tarred, write, zipped
 
 ANSWER = solution_of(INDEX) + "# café\n"
 DRAFT = solution_of(INDEX, "sorted(postings)", "list(postings)")

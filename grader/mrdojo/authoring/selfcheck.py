@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from mrdojo.authoring import model_faults, text_faults
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
 from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import GRADER_FAILED, NOT_COUNTED, ChallengeResult
 from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, Settings, settings_for
-from mrdojo.classroom.selfcheck import of_the_model, of_the_text
 from mrdojo.engine.jobs.sources import parsed
 from mrdojo.errors import located
 from mrdojo.report.verdict import as_text
@@ -50,10 +50,10 @@ def _add(faults: list[str], more: Iterator[str]) -> bool:
 
 def _faults_on_paper(challenge: Challenge) -> Iterator[str]:
     """Those that show without running a job."""
-    of_the_model.try_the_generator(challenge)
-    yield from of_the_text.leftovers(challenge)
-    yield from of_the_text.faults_of_example(challenge)
-    yield from of_the_text.faults_of_questions(challenge)
+    model_faults.try_the_generator(challenge)
+    yield from text_faults.leftovers(challenge)
+    yield from text_faults.faults_of_example(challenge)
+    yield from text_faults.faults_of_questions(challenge)
 
 
 def _faults_of_solution(
@@ -70,7 +70,7 @@ def _faults_of_solution(
     yield from (note for note in result.notes if note.startswith(NOT_COUNTED))
     if result.status_of("correct") == "passed":
         with closing(CheckContext(settings)) as context:
-            of_the_model.try_cutting_down(challenge, context.judge(challenge, challenge.solution))
+            model_faults.try_cutting_down(challenge, context.judge(challenge, challenge.solution))
 
 
 def _faults_of_starter(challenge: Challenge, result: ChallengeResult) -> Iterator[str]:

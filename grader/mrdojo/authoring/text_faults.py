@@ -5,12 +5,12 @@ import re
 import tomllib
 from collections.abc import Iterator
 
+from mrdojo.authoring import new
+from mrdojo.authoring.model_faults import right_answer
 from mrdojo.catalog.challenges import MANIFEST, Challenge
 from mrdojo.catalog.example import Example, example_in, read_example
 from mrdojo.catalog.reading import read_text
 from mrdojo.checks.comparing import Comparison, compare
-from mrdojo.classroom import scaffolding
-from mrdojo.classroom.selfcheck.of_the_model import right_answer
 from mrdojo.errors import UserError, described
 
 SHOWN_LINES = 5
@@ -64,7 +64,7 @@ def faults_of_questions(challenge: Challenge) -> Iterator[str]:
 
 def leftovers(challenge: Challenge) -> Iterator[str]:
     """What still describes a scaffold's task, in a challenge that has another one now."""
-    scaffolds = [scaffolding.texts_of(kind, challenge.id) for kind in scaffolding.KINDS]
+    scaffolds = [new.texts_of(kind, challenge.id) for kind in new.KINDS]
     if any(_has_the_task_of(texts, challenge) for texts in scaffolds):
         return
     for texts in scaffolds:

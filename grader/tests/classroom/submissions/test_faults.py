@@ -8,7 +8,9 @@ import zipfile
 
 import pytest
 
-from intake_samples import (
+from mrdojo.classroom.intake import limits, read_class
+from mrdojo.errors import UserError
+from uploads import (
     CHALLENGES,
     INDEX,
     JOB,
@@ -20,8 +22,6 @@ from intake_samples import (
     write,
     zipped,
 )
-from mrdojo.classroom.intake import limits, read_class
-from mrdojo.errors import UserError
 
 
 @pytest.fixture

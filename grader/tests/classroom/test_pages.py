@@ -23,13 +23,13 @@ from made_up_class import (
     large_class,
     marks_of,
 )
-from mrdojo.classroom.copying.pairs import compare
-from mrdojo.classroom.copying.works import Work
 from mrdojo.classroom.grades import Lateness
 from mrdojo.classroom.pages import groups
 from mrdojo.classroom.pages.class_report import class_report
 from mrdojo.classroom.pages.feedback import feedback_page, page_names
 from mrdojo.classroom.pages.lateness import lateness_in_words
+from mrdojo.classroom.similarity.pairs import compare
+from mrdojo.classroom.similarity.works import Work
 from support import write
 
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 800}

@@ -7,9 +7,9 @@ import numpy as np
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.classroom.code import Place
-from mrdojo.classroom.copying import scoring, works
-from mrdojo.classroom.copying.works import Work
 from mrdojo.classroom.intake import Intake
+from mrdojo.classroom.similarity import scoring, works
+from mrdojo.classroom.similarity.works import Work
 from mrdojo.classroom.tables import csv_file
 
 SIMILAR_FILE = "similar.csv"

@@ -12,7 +12,7 @@ from mrdojo.saving import create_missing
 KINDS = ("text", "table", "graph")
 
 _RESERVED = ("model", "plot", "lookup", "mrjob")
-_TEMPLATES = Path(__file__).with_name("scaffold")
+_TEMPLATES = Path(__file__).with_name("templates")
 _PLACES = {
     "README.md": "challenges/$name/README.md",
     "challenge.toml": "challenges/$name/challenge.toml",

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import pytest
 
+from mrdojo.authoring.new import scaffold
 from mrdojo.catalog.challenges import Manifest
 from mrdojo.catalog.course import read_course
-from mrdojo.classroom.scaffolding import scaffold
 from mrdojo.engine.jobs import sources
 from mrdojo.workspace.folder import Workspace
 from mrdojo.workspace.record import digest_of, read_record, write_record

@@ -28,6 +28,7 @@ LAYERS = [
     "report",
     "explore",
     "audit",
+    "authoring",
     "classroom",
     "cli",
 ]

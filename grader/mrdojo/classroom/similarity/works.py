@@ -10,8 +10,8 @@ from typing import Literal
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.gallery import REFERENCE, gallery
 from mrdojo.classroom.code import code_in
-from mrdojo.classroom.copying.passages import Passage, comments, statements
 from mrdojo.classroom.intake import Intake
+from mrdojo.classroom.similarity.passages import Passage, comments, statements
 from mrdojo.engine.jobs.sources import JobTooLarge, job_files, parsed
 
 Kind = Literal["student", "shipped", "earlier"]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from intake_samples import (
+from mrdojo.classroom.intake import read_class
+from uploads import (
     CHALLENGES,
     INDEX,
     JOB,
@@ -18,7 +19,6 @@ from intake_samples import (
     write,
     zipped,
 )
-from mrdojo.classroom.intake import read_class
 
 
 @pytest.fixture(params=["folder", "zip", "wrapped folder", "wrapped zip"])

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from mrdojo.classroom.copying.passages import Passage
+from mrdojo.classroom.similarity.passages import Passage
 
 Numbers = NDArray[np.float32]
 

@@ -15,7 +15,7 @@ import chardet
 import mrjob
 import pytest
 
-from mrdojo.classroom.scaffolding import scaffold
+from mrdojo.authoring.new import scaffold
 from support import (
     COUNTING,
     assert_clear_error,

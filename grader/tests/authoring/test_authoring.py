@@ -6,10 +6,10 @@ import zipfile
 
 import pytest
 
+from mrdojo.authoring.new import scaffold
+from mrdojo.authoring.selfcheck import selfcheck
 from mrdojo.catalog.course import KIT_FOLDER, course_here
 from mrdojo.catalog.example import example_in
-from mrdojo.classroom.scaffolding import scaffold
-from mrdojo.classroom.selfcheck import selfcheck
 from support import first_failure, mrdojo_in_process, needs_confinement, write
 
 MODEL, TESTS = "challenges/mine/model.py", "challenges/mine/test_mine.py"

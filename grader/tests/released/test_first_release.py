@@ -18,7 +18,7 @@ from mrdojo.checks.fixture import JobUnderTest
 from mrdojo.cli import main
 from support import mrdojo_in_process, write
 
-RELEASED = Path(__file__).with_name("released")
+RELEASED = Path(__file__).parent
 NAMES = json.loads((RELEASED / "names.json").read_bytes())
 PRIVATE_TESTS = "challenges/first_seen/test_first_seen.py"
 

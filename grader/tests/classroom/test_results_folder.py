@@ -288,7 +288,7 @@ def test_a_record_that_cannot_be_read_is_named(graded, text, phrase):
 @pytest.fixture
 def old_course(tmp_path):
     """A course, its class and its results, as the first release wrote them."""
-    shutil.unpack_archive(Path(__file__).with_name("graded_by_0.1.0.zip"), tmp_path)
+    shutil.unpack_archive(Path(__file__).parents[1] / "released/graded_by_0.1.0.zip", tmp_path)
     return tmp_path
 
 

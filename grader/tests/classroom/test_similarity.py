@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from classes import grade, job, quick, scores, table  # noqa: F401
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.course import read_course
-from mrdojo.classroom.copying.pairs import compare
-from mrdojo.classroom.copying.twins import shipped_twin
-from mrdojo.classroom.copying.works import Work, shipped
+from mrdojo.classroom.similarity.pairs import compare
+from mrdojo.classroom.similarity.twins import shipped_twin
+from mrdojo.classroom.similarity.works import Work, shipped
 from mrdojo.errors import UserError
 from mrdojo.workspace.handouts import course_file_for
 from support import each_challenge, solution_of, write
@@ -24,7 +24,7 @@ SEARCH = find("phrase-search")
 
 @pytest.fixture
 def benchmark(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "benchmarks")
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
     import copying
 
     return copying

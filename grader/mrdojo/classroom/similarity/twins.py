@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.gallery import as_one_file, gallery
-from mrdojo.classroom.copying.passages import FIXED_NAME, is_dressing
+from mrdojo.classroom.similarity.passages import FIXED_NAME, is_dressing
 from mrdojo.engine.jobs.sources import MAX_CODE_BYTES, parsed
 
 _SCOPES = (

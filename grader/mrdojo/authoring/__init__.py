@@ -1,0 +1,1 @@
+"""For the author of a challenge: starting one, and proving that it is sound."""
