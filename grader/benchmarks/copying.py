@@ -5,6 +5,7 @@ The jobs are in class_jobs/, whose README says how they were written.
 
 import ast
 import re
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Iterator
@@ -15,8 +16,8 @@ from textwrap import indent
 from measuring import Row, row
 
 from mrdojo.catalog.challenges import Challenge, find
-from mrdojo.classroom.similarity.pairs import Pair, compare
-from mrdojo.classroom.similarity.works import Work, shipped
+from mrdojo.classroom.similarity.jobs import Work
+from mrdojo.classroom.similarity.pairs import Pair, compare, similar_pairs
 
 JOBS = Path(__file__).with_name("class_jobs")
 CHALLENGES = ("inverted-index", "ngram-counts", "phrase-search")
@@ -73,15 +74,40 @@ def measure() -> Iterator[Row]:
 
 def _cost() -> Iterator[Row]:
     for challenge in map(find, CHALLENGES):
-        students, others = _large_class(challenge, 300), list(shipped(challenge))
-        start = time.process_time()
-        compare(challenge, students, others)
-        seconds = time.process_time() - start
-        yield row(f"{challenge.id}, 300 students: processor time", seconds, "s")
-    tracemalloc.start()
-    compare(challenge, students, others)
-    yield row(f"{challenge.id}: peak memory", tracemalloc.get_traced_memory()[1] / 1e6, "MB")
-    tracemalloc.stop()
+        students = _large_class(challenge, 300)
+        yield from _times(f"{challenge.id}, 300 students", challenge, students)
+    with tempfile.TemporaryDirectory() as cache:
+        tracemalloc.start()
+        similar_pairs(challenge, students, [], Path(cache))
+        yield row(f"{challenge.id}: peak memory", tracemalloc.get_traced_memory()[1] / 1e6, "MB")
+        tracemalloc.stop()
+    for size, terms in ((30, 4), (30, 45), (300, 4)):
+        what = f"{size} jobs of 1,000 statements with {terms} operators each"
+        yield from _times(what, challenge, long_jobs(size, 1000, terms))
+
+
+def _times(what: str, challenge: Challenge, students: list[Work]) -> Iterator[Row]:
+    """The time includes marking the lines of the 100 pairs that a report shows."""
+    with tempfile.TemporaryDirectory() as cache:
+        for run in ("first run", "rerun"):
+            start = time.process_time()
+            for pair in similar_pairs(challenge, students, [], Path(cache))[:100]:
+                pair.lines_in_common()
+            yield row(f"{what}: processor time, {run}", time.process_time() - start, "s")
+
+
+def long_jobs(size: int, statements: int, terms: int) -> list[Work]:
+    """Jobs of made-up sums that all differ, except that the second job copies the first."""
+    rng = Random(0)
+    sources = []
+    for _ in range(size - 1):
+        lines = []
+        for _ in range(statements):
+            start = "".join(f"{rng.choice('abcdefgh')} {rng.choice('+-*')} " for _ in range(terms))
+            lines.append(f"x = {start}{rng.randrange(10**6)}\n")
+        sources.append("".join(lines))
+    sources.insert(0, sources[0])
+    return [Work(str(n), "student", {"job.py": source}) for n, source in enumerate(sources)]
 
 
 def _large_class(challenge: Challenge, size: int) -> list[Work]:

@@ -2,22 +2,29 @@
 
 import math
 import os
+import re
+import tomllib
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 import msgspec
 
 from mrdojo.catalog import challenges, datasets
 from mrdojo.catalog.challenges import Challenge, Points
-from mrdojo.catalog.reading import read_toml
+from mrdojo.catalog.dates import due_date
+from mrdojo.catalog.reading import read_text
 from mrdojo.errors import UserError
 
 FILE_NAME = "course.toml"
 FORMAT = 1
 # The course as it lies beside a released notebook. Hidden, so that it is not taken for a job.
 KIT_FOLDER = ".mrdojo-kit"
+
+# TOML has fewer forms of date than people write, so the value of `due` is put in quotes.
+_BARE_DUE = re.compile(r"^([ \t]*(?:late\.)?due[ \t]*=[ \t]*)(\d[^#\n\"]*)", re.MULTILINE)
 
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
@@ -53,10 +60,18 @@ class Shares(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class Late(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     due: datetime | None = None
+    timezone: str = ""
     percent: Percent = 0
     percent_per_day: Percent = 0
     grace_minutes: Annotated[int, msgspec.Meta(ge=0, le=1_000_000)] = 0
     cutoff_days: Annotated[int, msgspec.Meta(ge=0)] | None = None
+
+    @property
+    def zone(self) -> tzinfo | None:
+        """That of any date which names none."""
+        if self.timezone:
+            return _zone_named(self.timezone)
+        return self.due.tzinfo if self.due else None
 
     @property
     def has_penalty(self) -> bool:
@@ -161,20 +176,42 @@ def resolve_here(name: str) -> str:
     return datasets.resolve(name, course.own_datasets(course.available))
 
 
-def read_course(path: Path) -> Course:
-    file = read_toml(path, CourseFile)
+def read_course(path: Path, workspace: Path | None = None) -> Course:
+    """The course in this file.
+
+    Students have the private challenges in their `workspace`, and not where the file says.
+    """
+    file = _read_course_file(path)
     folders = [path.parent / name for name in file.private]
+    handed_out = [workspace / "challenges"] if workspace else []
+    has_copies = any(any(folder.glob(f"*/{challenges.MANIFEST}")) for folder in handed_out)
     for folder in folders:
-        if not folder.is_dir():
+        if not (folder.is_dir() or has_copies):
             raise UserError(f"{path}: the folder of private challenges {folder} does not exist")
-    if file.late.due and not file.late.due.tzinfo:
-        raise UserError(f"{path}: `due` needs a time zone, as in 2027-03-01T23:59:00-05:00")
-    course = Course(
-        file, challenges.find_all([path.parent / "challenges", *folders]), path=path.resolve()
-    )
-    course.earlier = [path.parent / name for name in file.earlier]
+    available = challenges.find_all([*handed_out, path.parent / "challenges", *folders])
+    course = Course(file, available, [path.parent / name for name in file.earlier], path.resolve())
     try:
         course.find([*file.challenges, *file.points])
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
     return course
+
+
+def _read_course_file(path: Path) -> CourseFile:
+    text = _BARE_DUE.sub(r'\1"\2"', read_text(path))
+    try:
+        settings = tomllib.loads(text)
+        if isinstance(late := settings.get("late"), dict):
+            zone = _zone_named(str(late["timezone"])) if "timezone" in late else None
+            if "due" in late:
+                late["due"] = due_date(str(late["due"]).strip(), zone).isoformat()
+        return msgspec.convert(settings, CourseFile)
+    except (UserError, tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def _zone_named(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise UserError(f'there is no timezone "{name}". Name one such as Europe/Warsaw') from None

@@ -1,1 +1,1 @@
-"""Instructors: submissions in, grades out."""
+"""For instructors: from a class's uploads to its marks. `grade.py` has the steps in order."""

@@ -2,27 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from difflib import get_close_matches
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from mrdojo.catalog.course import Course
-from mrdojo.classroom.grades import EXCUSED, OVERRIDDEN, Grade
-from mrdojo.classroom.sheets.table import Row, heading, number, read_table
-from mrdojo.classroom.tables import Cell, csv_file
+from mrdojo.catalog.dates import due_date
+from mrdojo.classroom.tables import Cell, Row, csv_file, heading, number, read_table
 from mrdojo.errors import UserError
 from mrdojo.saving import create_missing
 
 FILE_NAME = "adjustments.csv"
 COLUMNS = ("student", "challenge", "score", "due", "days_late", "file", "note")
+EXCUSED = "excused"
 _SETTINGS = ("score", "due", "days_late", "file")
-# A spreadsheet saves a date in its own way, whichever way it was typed.
-_SPREADSHEET_DAYS = ("%m/%d/%Y", "%d/%m/%Y", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%y")
-_SPREADSHEET_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
 @dataclass(frozen=True)
@@ -39,36 +34,24 @@ class Adjustment:
     note: str = ""
     other_columns: tuple[str, ...] = ()  # The instructor's own, in which this row has something.
 
-    def settle(self, grade: Grade) -> None:
-        """Give the instructor the last word on a mark."""
-        grade.note = self.note
-        if isinstance(self.score, float):
-            grade.status, grade.override, grade.detail = OVERRIDDEN, self.score, ""
-        elif self.score == EXCUSED:
-            grade.status, grade.detail = EXCUSED, ""
 
+def decision_on(challenge: str, rows: list[Adjustment]) -> Adjustment:
+    """All that one student's rows decide about one mark.
 
-@dataclass
-class Adjustments:
-    by_student: dict[str, list[Adjustment]] = field(default_factory=dict)
-
-    def add(self, new: Adjustment) -> None:
-        rows = self.by_student.setdefault(new.student, [])
-        for old in (old for old in rows if old.challenge == new.challenge):
-            for name in _SETTINGS:
-                if len({getattr(old, name), getattr(new, name)} - {None}) > 1:
-                    raise UserError(f"{new.row}: gives another {name} than {old.row}; keep one")
-        rows.append(new)
-
-    def on(self, student: str, challenge: str) -> Adjustment:
-        """All that is decided about one mark. A challenge's own row outranks a row for all."""
-        rows = [row for row in self.by_student.get(student, []) if row.challenge in ("", challenge)]
-        settings: dict[str, Any] = {}
-        for row in sorted(rows, key=lambda row: row.challenge):
-            given = {name: getattr(row, name) for name in _SETTINGS}
-            settings |= {name: value for name, value in given.items() if value is not None}
-        notes = dict.fromkeys(row.note for row in rows if row.note)
-        return Adjustment(note="\n".join(notes), **settings)
+    A challenge's own row outranks a row for all of them.
+    """
+    rows = [row for row in rows if row.challenge in ("", challenge)]
+    settings: dict[str, Any] = {}
+    for name in _SETTINGS:
+        giving = [row for row in rows if getattr(row, name) is not None]
+        giving = [row for row in giving if row.challenge] or giving
+        for row in giving:
+            if settings.setdefault(name, getattr(row, name)) != getattr(row, name):
+                raise UserError(f"{row.row}: gives another {name} than {giving[0].row}; keep one")
+        if name == "file" and giving:
+            settings["challenge"] = giving[0].challenge  # It says how that path is to be read.
+    notes = dict.fromkeys(row.note for row in rows if row.note)
+    return Adjustment(note="\n".join(notes), **settings)
 
 
 def create(out: Path, rows: Iterable[dict[str, Cell]] = ()) -> None:
@@ -79,9 +62,9 @@ def create(out: Path, rows: Iterable[dict[str, Cell]] = ()) -> None:
 def read_adjustments(out: Path, course: Course) -> list[Adjustment]:
     """The rows, with each student's id as it was typed."""
     path = out / FILE_NAME
-    rows = read_table(path).rows if path.exists() else []
-    if not rows:
+    if not (path.exists() and (table := read_table(path)).rows):
         return []
+    rows = table.rows
     header = next((row for row in rows if "student" in _names(row)), None)
     if header is None:
         raise UserError(f"{path}: needs a header with the columns {', '.join(COLUMNS)}")
@@ -98,6 +81,8 @@ def read_adjustments(out: Path, course: Course) -> list[Adjustment]:
         if row.number > header.number and _names(row) != names:
             where = f"{path}, row {row.number}"
             try:
+                if table.separator == ",":
+                    _refuse_a_split_score(names, row)
                 adjustments.append(replace(_adjustment(names, row, course), row=where))
             except UserError as error:
                 raise UserError(f"{where}: {error}") from None
@@ -124,6 +109,20 @@ def _names(header: Row) -> list[str]:
     return [re.sub("[ -]", "_", heading(cell)) for cell in header.cells]
 
 
+def _refuse_a_split_score(names: list[str], row: Row) -> None:
+    """Without quotes around it, the score 8,5 is read as the two cells 8 and 5."""
+    if "score" not in names:
+        return
+    column = names.index("score")
+    whole, decimals = row[column], row[column + 1]
+    is_next_to_an_id = names[column + 1 : column + 2] == ["student"]
+    if whole.isdigit() and decimals.isdigit() and not is_next_to_an_id:
+        raise UserError(
+            f"has {whole},{decimals}, which may be one score with a decimal comma. If it is, "
+            f"write {whole}.{decimals}. If the score is {whole}, write {whole}.0"
+        )
+
+
 def _adjustment(names: list[str], row: Row, course: Course) -> Adjustment:
     cells = {name: row[column] for column, name in enumerate(names) if name and row[column]}
     if len(cells) < sum(1 for cell in row.cells if cell):
@@ -136,7 +135,7 @@ def _adjustment(names: list[str], row: Row, course: Course) -> Adjustment:
     readers: dict[str, Callable[[str], Any]] = {
         "challenge": lambda cell: course.find([cell.replace(" ", "-")])[0].id,
         "score": _score,
-        "due": lambda cell: _due(cell, course.file.late.due),
+        "due": lambda cell: due_date(cell, course.file.late.zone),
         "days_late": _days,
     }
     values = {name: readers.get(name, str)(cells[name]) for name in COLUMNS if name in cells}
@@ -157,32 +156,3 @@ def _days(cell: str) -> int:
     if days is None or not 0 <= days <= 9999 or days != int(days):
         raise UserError(f'days_late is "{cell}", but must be a whole number from 0 to 9999')
     return int(days)
-
-
-def _due(cell: str, course_due: datetime | None) -> datetime:
-    """A day alone lasts until its end. Without a zone, the time is in that of the course."""
-    readings = _readings_of(cell.removeprefix("'"))
-    if len(readings) != 1:
-        problem = "can be read in two ways" if readings else "is not a date"
-        raise UserError(
-            f'due is "{cell}", which {problem}. Write the year first, as in 2030-03-08T23:59, '
-            "which a spreadsheet leaves as it is"
-        )
-    due = readings.pop()
-    if not re.search(r"\d:\d|T\d", cell):
-        due = due.replace(hour=23, minute=59, second=59)
-    if due.tzinfo:
-        return due
-    if not course_due:
-        raise UserError(f'due is "{cell}", and needs a time zone, as in 2030-03-08T23:59-05:00')
-    return due.replace(tzinfo=course_due.tzinfo)
-
-
-def _readings_of(text: str) -> set[datetime]:
-    with suppress(ValueError):
-        return {datetime.fromisoformat(text)}
-    readings = set()
-    for day, time in product(_SPREADSHEET_DAYS, _SPREADSHEET_TIMES):
-        with suppress(ValueError):
-            readings.add(datetime.strptime(text, day + time))
-    return readings

@@ -1,18 +1,13 @@
 """How late each job is, from the little that each platform tells."""
 
-import sqlite3
-from contextlib import closing
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from datetime import datetime, timedelta
 
 from mrdojo.catalog.course import Late
-from mrdojo.classroom.adjustments import Adjustment
-from mrdojo.classroom.grades import Grade, Lateness
-from mrdojo.classroom.intake import Submitted
-from mrdojo.classroom.sheets import Sheet
-from mrdojo.classroom.sheets.moodle import late_by
-from mrdojo.errors import UserError
+from mrdojo.classroom.marks import Grade, Lateness
+from mrdojo.classroom.platforms import moodle
+from mrdojo.classroom.platforms.sheet import Sheet
+from mrdojo.classroom.students import Submission
 
 _SAY_HOW_LATE = "Give days_late in adjustments.csv"
 _NOT_KNOWN = (
@@ -24,116 +19,120 @@ _ONE_DAY = (
     "Canvas marks work as late but does not say how late, so it counted as one day. "
     f"{_SAY_HOW_LATE} if that is wrong"
 )
-_CANVAS_AGAIN = (
-    "Canvas takes its own late penalty off an imported grade. If the course has a late policy in "
-    "Canvas, remove that or the [late] rule, or these students lose marks twice"
+_AS_LATE_AS_BEFORE = (
+    f"New work is as late as the work that it replaces. {_SAY_HOW_LATE} if it should not be"
+)
+_DEDUCTS_AGAIN = (
+    "{0} takes its own late penalty off an imported grade. If the course has a late policy in "
+    "{0}, remove that or the [late] rule, or these students lose marks twice"
 )
 _DRAFT = "Moodle lists this work as a draft that was not submitted. It was graded all the same"
 
 
 @dataclass
 class DueDates:
-    """What an nbgrader gradebook knows, by assignment and by assignment and student."""
+    """What nbgrader or Gradescope knows. Only nbgrader's assignments have names."""
 
     due: dict[str | None, datetime] = field(default_factory=dict)
+    # By the assignment and the student's id.
     extensions: dict[tuple[str | None, str], timedelta] = field(default_factory=dict)
 
 
-def read_due_dates(gradebook: Path) -> DueDates:
-    """Read without nbgrader, which may not be installed, and which writes to what it opens."""
-    assignments = "SELECT name, duedate FROM assignment WHERE duedate IS NOT NULL"
-    extensions = (
-        "SELECT name, student_id, extension FROM submitted_assignment "
-        "JOIN assignment ON assignment.id = assignment_id WHERE extension IS NOT NULL"
-    )
-    dates = DueDates()
-    try:
-        with closing(sqlite3.connect(f"{gradebook.resolve().as_uri()}?mode=ro", uri=True)) as book:
-            for name, due in book.execute(assignments):
-                dates.due[name] = datetime.fromisoformat(due).replace(tzinfo=UTC)
-            for name, student, length in book.execute(extensions):
-                # A length of time is stored as the date that long after the start of 1970.
-                start = datetime(1970, 1, 1)
-                dates.extensions[name, student] = datetime.fromisoformat(length) - start
-    except (sqlite3.Error, ValueError) as error:
-        raise UserError(f"{gradebook}: its due dates cannot be read: {error}") from None
-    return dates
-
-
-class _CannotTell(Exception):
-    """The work is late or may be, and a guess could be wrong by much."""
-
-
-class LateJudge:
-    """Applies the course's rule, and gathers notes on where it could not."""
+class LateRule:
+    """Applies the course's [late] rule, and gathers notes on where it could not."""
 
     def __init__(self, rule: Late, dates: DueDates, sheet: Sheet | None = None) -> None:
         self._rule, self._dates, self._sheet = rule, dates, sheet
         self._noted: dict[str, set[str]] = {}
 
-    def judge(self, grade: Grade, platform: str, adjustment: Adjustment) -> None:
-        """`platform` is where this job came from, which for late work may be a plain folder."""
-        if not (work := grade.work):
-            return
-        student = grade.student.id
-        known = Lateness(adjustment.due or self._due(work, student), work.submitted_at)
-        status = self._moodle_status(grade) if platform == "moodle" else ""
-        if status.casefold().startswith("draft"):
-            self._note(_DRAFT, student)
-        try:
-            if adjustment.days_late is not None:
-                known = replace(known, days=adjustment.days_late)
-            elif known.due and known.handed_in:
-                known = self._with_delay(known, known.handed_in - known.due)
-            elif status:
-                known = self._with_delay(known, self._moodle_delay(status, adjustment))
-            elif work.late and adjustment.due:
-                raise _CannotTell(
-                    "the work is marked late, and nothing tells if it met its new date"
-                )
-            elif work.late:
-                known = replace(known, days=1)
-                if self._rule.depends_on_how_late:
-                    self._note(_ONE_DAY, student)
-            elif platform != "canvas" and self._rule.has_penalty:
-                self._note(_NO_DUE_DATE if known.handed_in else _NOT_KNOWN, student)
-        except _CannotTell as doubt:
-            if self._rule.has_penalty and not grade.held and grade.earned:
-                grade.hold(f"{doubt}. {_SAY_HOW_LATE}")
-        percent, past_cutoff = self._rule.percent_lost(known.days), self._rule.cuts_off(known.days)
-        grade.lateness = replace(known, percent=percent, past_cutoff=past_cutoff)
-        if percent and self._sheet and self._sheet.platform == "canvas":
-            self._note(_CANVAS_AGAIN, student)
+    def lateness_of(self, grade: Grade) -> Lateness:
+        if not (grade.job and (work := grade.submission)):
+            return Lateness()
+        if self._moodle_status(grade, work).casefold().startswith("draft"):
+            self._note(_DRAFT, grade)
+        if (days := grade.adjustment.days_late) is not None:
+            lateness = Lateness(self._due(grade, work), work.handed_in, days=days)
+        else:
+            lateness = self._with_replaced_work(grade, work)
+        percent = self._rule.percent_lost(lateness.days)
+        if percent and self._sheet:
+            self._note(_DEDUCTS_AGAIN.format(self._sheet.platform.title()), grade)
+        return replace(
+            lateness,
+            percent=percent,
+            past_cutoff=self._rule.cuts_off(lateness.days),
+            unclear=lateness.unclear if self._rule.has_penalty else "",
+        )
 
     def notes(self) -> list[str]:
         return [f"{note}: {', '.join(sorted(ids))}." for note, ids in sorted(self._noted.items())]
 
-    def _note(self, note: str, student: str) -> None:
-        self._noted.setdefault(note, set()).add(student)
+    def _with_replaced_work(self, grade: Grade, work: Submission) -> Lateness:
+        """New work is never less late than the work that it replaces."""
+        own = self._as_told(grade, work)
+        # The instructor who picks one of a platform's uploads picks its lateness too.
+        is_picked = work.chosen_file and own is not None
+        replaced = [] if is_picked else grade.student.replaced_by(work)
+        latest = own or Lateness(handed_in=work.handed_in)
+        for earlier in replaced:
+            before = self._as_told(grade, earlier)
+            if before and (before.unclear or before.days > latest.days) and not latest.unclear:
+                latest = replace(before, of_replaced_work=True)
 
-    def _due(self, work: Submitted, student: str) -> datetime | None:
+        if latest.of_replaced_work and self._rule.has_penalty:
+            self._note(_AS_LATE_AS_BEFORE, grade)
+        elif own is None and self._rule.has_penalty:
+            self._note(_NO_DUE_DATE if work.handed_in else _NOT_KNOWN, grade)
+        if latest.days and latest.late_by is None and self._rule.depends_on_how_late:
+            self._note(_ONE_DAY, grade)
+        return latest
+
+    def _as_told(self, grade: Grade, work: Submission) -> Lateness | None:
+        """What the platform tells of one submission, or None if it tells nothing."""
+        known = Lateness(self._due(grade, work), work.handed_in)
+        if known.due and known.handed_in:
+            return self._delayed(known, known.handed_in - known.due)
+        if status := self._moodle_status(grade, work):
+            return self._from_moodle(known, status, grade.adjustment.due)
+        if work.marked_late and grade.adjustment.due:
+            unclear = "the work is marked late, and nothing tells if it met its new date"
+            return replace(known, unclear=unclear)
+        if work.platform == "canvas":
+            return replace(known, days=1 if work.marked_late else 0)
+        return None
+
+    def _due(self, grade: Grade, work: Submission) -> datetime | None:
+        if grade.adjustment.due:
+            return grade.adjustment.due
         due = self._rule.due or self._dates.due.get(work.assignment)
         if due is None:
             return None
-        return due + self._dates.extensions.get((work.assignment, student), timedelta(0))
+        return due + self._dates.extensions.get((work.assignment, grade.student.id), timedelta(0))
 
-    def _with_delay(self, known: Lateness, delay: timedelta) -> Lateness:
+    def _delayed(self, known: Lateness, delay: timedelta) -> Lateness:
         return replace(known, late_by=max(delay, timedelta(0)), days=self._rule.days_late(delay))
 
-    def _moodle_status(self, grade: Grade) -> str:
-        """Empty if the worksheet is older than the work."""
-        entry = self._sheet.entry_of(grade.student) if self._sheet else None
+    def _moodle_status(self, grade: Grade, work: Submission) -> str:
+        """Empty for work from elsewhere, and if the worksheet is older than the work."""
+        if work.platform != "moodle" or not self._sheet:
+            return ""
+        entry = self._sheet.entry_of(grade.student)
         if not entry or entry.status.casefold().startswith("no submission"):
             return ""
         return entry.status
 
-    def _moodle_delay(self, status: str, adjustment: Adjustment) -> timedelta:
-        delay = late_by(status)
+    def _from_moodle(self, known: Lateness, status: str, extended_to: datetime | None) -> Lateness:
+        delay = moodle.late_by(status)
         if delay is None:
-            raise _CannotTell(f'Moodle\'s status "{status}" may mean late, but is not in English')
-        if not (delay and adjustment.due):
-            return delay
+            unclear = f'Moodle\'s status "{status}" may mean late, but is not in English'
+            return replace(known, unclear=unclear)
+        if not (delay and extended_to):
+            return self._delayed(known, delay)
         # Moodle counts from its own date, which is the course's unless Moodle extended it.
         if not self._rule.due or "extension" in status.casefold():
-            raise _CannotTell("Moodle says how late the work is, but not from which date")
-        return self._rule.due + delay - adjustment.due
+            unclear = "Moodle says how late the work is, but not from which date"
+            return replace(known, unclear=unclear)
+        return self._delayed(known, self._rule.due + delay - extended_to)
+
+    def _note(self, note: str, grade: Grade) -> None:
+        self._noted.setdefault(note, set()).add(grade.student.id)

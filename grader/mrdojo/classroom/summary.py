@@ -2,30 +2,33 @@
 
 from collections import Counter
 
-from mrdojo.classroom.assignment import Outcome
+from mrdojo.classroom.grade import Outcome
 from mrdojo.escaping import printable
 
 SHOWN = 15
 
 
 def summary(outcome: Outcome) -> str:
-    results = outcome.results
-    grades = results.all_grades
-    jobs = sum(1 for grade in grades if grade.work)
+    marks = outcome.marks
+    grades = marks.all_grades
+    jobs = sum(1 for grade in grades if grade.job)
     lines = [
-        f"{len(results.students)} students, {jobs} jobs: {results.checked} checked now, "
-        f"{jobs - results.checked} unchanged."
+        f"{len(marks.students)} students, {jobs} jobs: {outcome.checked} checked now, "
+        f"{jobs - outcome.checked} unchanged."
     ]
-    for challenge in results.challenges:
+    for challenge in marks.challenges:
         statuses = Counter(grade.status for grade in grades if grade.challenge == challenge.id)
         counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
         lines.append(f"  {challenge.id:<18} {counts}")
-    held = [f"{g.student.id}, {g.challenge}: {g.detail}" for g in grades if g.held]
-    unmatched = [f"{file.path}: {file.reason}" for file in results.intake.unmatched]
+    held = [grade for grade in grades if grade.held]
+    reasons = [f"{grade.student.id}, {grade.challenge}: {grade.why_held}" for grade in held]
+    steps = list(dict.fromkeys(grade.how_to_release for grade in held))
+    unused = [f"{file.origin}: {file.reason}" for file in marks.unused_files]
     lines += _section("Marks that changed", outcome.changes)  # In full: no file lists them.
-    lines += _section("Held until you have looked", _first_few(held))
-    lines += _section("Not matched", _first_few(unmatched))
-    lines += _section("Notes", outcome.remarks + _first_few(results.notes))
+    lines += _section("Held until you have looked", _first_few(reasons) + steps)
+    lines += _section("Not matched", _first_few(unused))
+    lines += _section("In the sheet, with no submission", _first_few(marks.absent))
+    lines += _section("Notes", outcome.remarks + _first_few(marks.notes))
     if flagged := sum(1 for grade in grades if grade.same_as):
         lines.append(
             f"\n{flagged} jobs are the same as one of the kit's. Their marks are unchanged."

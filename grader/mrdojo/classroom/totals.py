@@ -6,16 +6,18 @@ from pathlib import Path
 
 from mrdojo import shell
 from mrdojo.checks.runner.reads import digest_of
+from mrdojo.classroom.adjustments import EXCUSED
 from mrdojo.classroom.adjustments import FILE_NAME as ADJUSTMENTS
-from mrdojo.classroom.folder.publishing import refuse_to_lose_edits
-from mrdojo.classroom.folder.record import PastStudent, Record
-from mrdojo.classroom.folder.upgrading import record_of
-from mrdojo.classroom.grades import EXCUSED
+from mrdojo.classroom.marks import OVERRIDDEN
+from mrdojo.classroom.platforms.nbgrader.database import ManualGrades
+from mrdojo.classroom.results.outputs import refuse_to_lose_edits
+from mrdojo.classroom.results.record import PastMark, PastMarks, Record
+from mrdojo.classroom.results.upgrade import open_record
 from mrdojo.classroom.tables import Cell, csv_file
 from mrdojo.errors import UserError
 
 # A student's id and marks in each assignment that has them, by the assignment's title.
-_Person = dict[str, tuple[str, PastStudent]]
+_Person = dict[str, tuple[str, PastMarks]]
 
 
 def totals_csv(folders: Sequence[Path]) -> bytes:
@@ -28,25 +30,45 @@ def totals_csv(folders: Sequence[Path]) -> bytes:
 
 
 def _finished_record(folder: Path) -> Record:
-    record = record_of(folder)
-    if not record.students:
+    record = open_record(folder)
+    if not record.last_marks:
         raise UserError(f"{folder}: holds no marks. Name the --out folders of `mrdojo grade`")
     refuse_to_lose_edits(folder, record)
-    if record.deliveries and record.applied != digest_of(folder / ADJUSTMENTS):
+    if record.students and record.applied != digest_of(folder / ADJUSTMENTS):
         raise UserError(
             f"{folder}: its marks are older than its {ADJUSTMENTS} or its work. First run: "
             + shell.command("mrdojo", "grade", "--out", folder)
         )
+    if record.due_dates:
+        manual = ManualGrades(record.due_dates.path(folder))
+        for id, student in record.last_marks.items():
+            for challenge, mark in student.marks.items():
+                _add_manual_grades(mark, manual, challenge, id)
     return record
+
+
+def _add_manual_grades(mark: PastMark, manual: ManualGrades, challenge: str, student: str) -> None:
+    """What was marked by hand in nbgrader's gradebook counts too, and so does its lateness."""
+    by_hand = manual.of(challenge, student)
+    earned = mark.score if mark.status == OVERRIDDEN else mark.earned
+    if by_hand.share_of_tests is not None:
+        earned = by_hand.share_of_tests * mark.max_score
+    mark.max_score += manual.maximum(challenge)
+    if earned is None or by_hand.is_waiting:
+        mark.score = None
+    elif mark.late_percent and mark.status != OVERRIDDEN:
+        mark.score = round((earned + by_hand.points) * (1 - mark.late_percent / 100), 2)
+    else:  # A course with no late rule may have left the penalty to nbgrader.
+        mark.score = round(max(0, earned + by_hand.points - by_hand.own_penalty), 2)
 
 
 def _people(records: dict[str, Record]) -> list[_Person]:
     """Joins the assignments. Moodle numbers its students anew in each, so its ids will not do."""
-    everyone = [student for record in records.values() for student in record.students.values()]
+    everyone = [student for record in records.values() for student in record.last_marks.values()]
     from_moodle = [student for student in everyone if student.platform == "moodle"]
     by_name = not all(student.lasting_id for student in from_moodle)
 
-    def key(id: str, student: PastStudent) -> str:
+    def key(id: str, student: PastMarks) -> str:
         if student.platform == "moodle" and by_name:
             return student.name
         return student.lasting_id or id
@@ -54,7 +76,7 @@ def _people(records: dict[str, Record]) -> list[_Person]:
     people: dict[str, _Person] = defaultdict(dict)
     key_by_id: dict[str, str] = {}  # For a folder that was graded without a sheet.
     for title, record in records.items():
-        for id, student in record.students.items():
+        for id, student in record.last_marks.items():
             person = people[key_by_id.setdefault(id, key(id, student))]
             if title in person:
                 raise UserError(
@@ -73,7 +95,7 @@ def _row(person: _Person, records: dict[str, Record]) -> list[Cell]:
     for title, record in records.items():
         if title not in person:
             # Any student's marks show the assignment's points, excused or not.
-            marks = next(iter(record.students.values())).marks.values()
+            marks = next(iter(record.last_marks.values())).marks.values()
             maximum += sum(mark.max_score for mark in marks)
             cells.append(0)
             details.append(f"nothing handed in for {title}")

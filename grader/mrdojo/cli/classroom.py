@@ -42,8 +42,8 @@ def grade(**given: Any) -> None:
     again to resume, to add late work, or without SUBMISSIONS to apply adjustments.csv or a mended
     test. Exits with 1 if the grader failed on a job.
     """
-    from mrdojo.classroom.assignment import grade_assignment
-    from mrdojo.classroom.grades import GRADER_ERROR
+    from mrdojo.classroom.grade import grade_assignment
+    from mrdojo.classroom.marks import GRADER_ERROR
     from mrdojo.classroom.options import Options
     from mrdojo.classroom.summary import summary
     from mrdojo.report.running import progress_bar
@@ -51,7 +51,7 @@ def grade(**given: Any) -> None:
     with progress_bar(log_every=15) as progress:
         outcome = grade_assignment(Options(**given), progress)
     click.echo(summary(outcome))
-    raise SystemExit(any(grade.status == GRADER_ERROR for grade in outcome.results.all_grades))
+    raise SystemExit(any(grade.status == GRADER_ERROR for grade in outcome.marks.all_grades))
 
 
 @click.command()
@@ -141,7 +141,10 @@ def export() -> None:
 def export_nbgrader(out: Path, names: tuple[str, ...], course_file: Path | None) -> None:
     """Write an nbgrader course with one assignment for each challenge. Overwrites nothing."""
     from mrdojo.catalog.course import course_here
-    from mrdojo.classroom.nbgrader.export import export_course
+    from mrdojo.classroom.platforms.nbgrader import require_nbgrader
+
+    require_nbgrader()
+    from mrdojo.classroom.platforms.nbgrader.export import export_course
 
     course = course_here(course_file)
     challenges = course.find(names) or course.chosen
@@ -167,8 +170,8 @@ def export_gradescope(
     import secrets
 
     from mrdojo.catalog.course import course_here
-    from mrdojo.classroom.gradescope.export import export_package
-    from mrdojo.classroom.gradescope.package import PackageSettings
+    from mrdojo.classroom.platforms.gradescope.export import export_package
+    from mrdojo.classroom.platforms.gradescope.package import PackageSettings
 
     course = course_here(course_file)
     challenges = course.find(names) or course.chosen

@@ -8,7 +8,7 @@ import msgspec
 
 from mrdojo.catalog import CONTENT, datasets
 from mrdojo.catalog.challenges import BUILT_IN, Challenge
-from mrdojo.catalog.course import FILE_NAME, Course, course_here
+from mrdojo.catalog.course import FILE_NAME, Course, course_here, read_course
 from mrdojo.catalog.example import read_example
 from mrdojo.catalog.reading import read_toml
 from mrdojo.engine.jobs.sources import job_files
@@ -48,7 +48,7 @@ keeps your work.
 def make_workspace(root: Path, course_file: Path | None = None, add_all: bool = False) -> Changes:
     """Make a workspace for the course in this file or in the current folder, or update one."""
     root = root.resolve()
-    course = course_here(course_file)
+    course = read_course(course_file, root) if course_file else course_here(None)
     is_given = course.path or any(not challenge.is_built_in for challenge in course.available)
     if not is_given:
         course = course_here(None, root)
@@ -56,6 +56,7 @@ def make_workspace(root: Path, course_file: Path | None = None, add_all: bool = 
     # A challenge that lives in the workspace itself has no other copy to be updated from.
     outside = [c for c in chosen if not c.folder.is_relative_to(root / "challenges")]
     notes = inspect_starters(course, outside)
+    notes += _prove_where_possible(outside, course)
 
     handout = Handout(_common_files(course) | _guides_for(chosen))
     handout.spared = {f"challenges/{c.name}" for c in chosen if c not in outside} | {FILE_NAME}
@@ -74,6 +75,18 @@ def make_workspace(root: Path, course_file: Path | None = None, add_all: bool = 
     changes = update(root, handout)
     changes.notes += notes
     return changes
+
+
+def _prove_where_possible(challenges: list[Challenge], course: Course) -> list[str]:
+    """A student's copy of a private challenge has no solution, and so only gets a note."""
+    from mrdojo.checks.proof import prove
+
+    prove([challenge for challenge in challenges if challenge.solution.is_file()], course)
+    return [
+        f"The tests of {challenge.id} were not tried, since there is no {challenge.solution}."
+        for challenge in challenges
+        if not challenge.solution.is_file()
+    ]
 
 
 def _challenges_for(root: Path, course: Course, add_all: bool) -> list[Challenge]:

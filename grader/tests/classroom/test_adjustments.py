@@ -99,7 +99,10 @@ def test_a_challenges_own_row_outranks_the_row_for_all(canvas):
         ("student,score\none_101,seven", 'row 2: the score "seven"'),
         ("student,score\none_101,-1", "row 2: the score"),
         ("student,score\none_101,85", "row 2: the score 85 is over the 10 points"),
-        ("student,score\none_101,7,5", "row 2: has a cell under no heading"),
+        ("student,note\none_101,Good,but late", "row 2: has a cell under no heading"),
+        ("student,score\none_101,7,5", "row 2: has 7,5, .* write 7.5"),
+        ("student,score,note\none_101,8,5", "row 2: has 8,5, .* write 8.5"),
+        ("student,score,days_late,note\none_101,8,5,", "row 2: has 8,5"),
         ("student,score\none_101,1\ns1,2", "row 3: gives another score than .*row 2"),
         ("student,challenge\none_101,tf-idf", "row 2: tf-idf is not in this assignment"),
         ("student,challenge\none_101,nonsense", "row 2: there is no challenge"),
@@ -131,6 +134,9 @@ def test_a_chosen_file_settles_a_held_mark_and_outlasts_other_work():
     hand_in("late", "s1", index=5)
     grade("late")
     assert scores() == {"s1": "9 5"}
+    adjust("student\n")
+    assert "the submissions must be graded again" in grade()
+    assert "these jobs differ" in grade("class")
 
 
 def test_a_decision_about_a_student_who_left_waits_for_them(canvas):
@@ -186,15 +192,74 @@ def test_moodles_status_gives_lateness():
         "Submitted for grading -  - ": "10",
         "Submitted for grading - 3 mins 1 sec late - ": "9",
         "Submitted for grading - 1 day 2 hours late - Graded": "8",
+        "Submitted for grading - 1 day late": "8",  # Moodle shows 24 h 40 min like this.
         "Submitted for grading - 4 days 2 hours late": "9",
         '"Submitted for grading - Extension granted until: Monday, 4 March 2030, 5:00 PM"': "10",
         "Draft (not submitted)": "10",
         "Zur Bewertung abgegeben - 2 Tage später": "needs-review",
     }
-    adjust("student,due\ns3@example.edu,2030-03-05T12:00")
+    adjust("student,due\ns4@example.edu,2030-03-05T12:00")
     shown = grade("class", sheet=moodle("class", statuses))
     assert list(scores().values()) == list(statuses.values())
     assert "draft that was not submitted" in shown and "not in English" in shown
+    assert "Moodle takes its own late penalty" in shown
+    assert not any("adjustments.csv" in page.read_text() for page in Path("out/feedback").iterdir())
+
+
+@pytest.mark.parametrize("platform", ["canvas", "moodle", "nbgrader"])
+def test_new_work_is_as_late_as_the_work_that_it_replaces(platform):
+    write(Path("course.toml"), LATE)
+    if platform == "canvas":
+        upload("two_LATE_102_9003_word_count.py", 10)
+        grade("class")
+    elif platform == "moodle":
+        grade("class", sheet=moodle("class", ["Submitted for grading - 2 hours late"]))
+    else:
+        hand_in("submitted", "s1/week1", 10)
+        write(Path("submitted/s1/week1/timestamp.txt"), "2030-03-01 18:00:00 UTC")
+        grade("submitted")
+    [student] = scores()
+    write(Path("mail", student, "word_count.py"), job(10) + "# One more comment.")
+    assert "as late as the work that it replaces" in grade("mail") and scores() == {student: "9"}
+    adjust(f"student,days_late\n{student},0")
+    grade()
+    assert scores() == {student: "10"}
+
+
+def test_late_work_that_was_held_passes_its_lateness_on():
+    write(Path("course.toml"), BOTH + LATE)
+    write(Path("class/two_LATE_102_9003_homework.rar"), "?")
+    grade("class")
+    hand_in("mail", "two_102", 10)
+    grade("mail")
+    assert scores() == {"two_102": "9 needs-review"}
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "due = 2030-03-15T23:59:59-04:00",
+        "due = 2030-03-15 23:59-04:00  # no seconds",
+        'due = "2030-03-15T23:59-04:00"',
+        'due = "3/15/2030 11:59 PM -04:00"',
+        'due = 2030-03-15\ntimezone = "America/New_York"',
+        'timezone = "America/New_York"\ndue = 15-Mar-30',
+    ],
+)
+def test_the_course_file_takes_the_same_forms_of_date(setting):
+    write(Path("course.toml"), f"[late]\n{setting}\npercent = 10")
+    for student, time in {"s1": "03:58", "s2": "04:01"}.items():
+        hand_in("submitted", f"{student}/week1", 10)
+        write(Path(f"submitted/{student}/week1/timestamp.txt"), f"2030-03-16 {time}:00 UTC")
+    grade("submitted")
+    assert scores() == {"s1": "10", "s2": "9"}
+
+
+def test_a_note_reaches_a_student_who_handed_in_nothing(canvas):
+    assert "with no submission:\n  Three, Student (103)" in canvas
+    adjust("student,note\ns3,Please see me.")
+    grade()
+    assert "Please see me." in Path("out/feedback/103.html").read_text() and uploaded()[2] == ""
 
 
 def test_feedback_goes_back_into_canvas(canvas):

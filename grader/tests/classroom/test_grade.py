@@ -29,6 +29,7 @@ pytestmark = needs_confinement
 
 RIGHT = solution_of("word-count")
 WASTEFUL = job_source(COUNTING + "TAG = 'mine'")
+STRICTER = "def test_more(job):\n    assert b'mended' not in job.judge.job.files['word_count.py']"
 HOSTILE_NAME = "=cmd|' C calc'!A1 <script>alert(1)<\x1b[31m"
 HOSTILE_OUTPUT = "<script>document.title='ran'</script>\\x1b[2J=cmd"
 
@@ -114,10 +115,9 @@ def test_a_rerun_grades_only_what_changed(graded, tmp_path):
     hand_in(root, broken=RIGHT + "# mended")
     assert "1 checked now" in grade(root) and marks_of(root / "out")["broken"] == ("10", "graded")
     # A course's own copy of a challenge takes the built-in one's place.
-    shutil.rmtree(root / "class" / HOSTILE_NAME)
     own = shutil.copytree(find("word-count").folder, root / "challenges" / "word_count")
-    write(own / "test_more.py", "def test_more(job):\n    assert False")
-    assert "3 checked now" in grade(root) and marks_of(root / "out")["right"][0] == "5.25"
+    write(own / "test_more.py", STRICTER)
+    assert "4 checked now" in grade(root) and marks_of(root / "out")["broken"][0] == "5.25"
 
 
 def test_a_killed_run_resumes_to_the_same_grades(tmp_path):
@@ -160,7 +160,7 @@ def test_the_sample_class_fills_its_sheet_with_the_marks_of_check(tmp_path):
     grade(tmp_path, "--sheet", "gradebook.csv")
     with open(tmp_path / "out" / "upload-gradebook.csv", newline="") as sheet:
         filled = {row["ID"]: row["MapReduce (42)"] for row in csv.DictReader(sheet)}
-    assert filled["1008"] == ""
+    assert "1008" not in filled
     for job in sorted((tmp_path / "class").iterdir())[-3:]:
         score = check("word-count", job)[1]["score"]
         assert float(filled[job.name.split("_")[1]]) == 10 * score
@@ -187,6 +187,8 @@ def test_course_points_and_late_penalties(tmp_path):
         ("challenges = ['nonsense']", "no challenge 'nonsense'"),
         ("[limits]\nsecond = 3", "unknown field `second`"),
         ("[late]\ndue = 2030-01-01T00:00:00", "time zone"),
+        ("[late]\ndue = 3/4/2030", "two ways"),
+        ("[late]\ntimezone = 'Mars'", "no timezone"),
         ("private = ['absent']", "absent"),
         ("format = 2", "format"),
         ("challenges = [", "course.toml"),

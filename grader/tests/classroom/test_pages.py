@@ -1,7 +1,9 @@
 """The feedback pages and the class report, as students and an instructor read them."""
 
 import html
+import io
 import re
+import unicodedata
 from copy import deepcopy
 from dataclasses import replace
 from datetime import timedelta
@@ -20,16 +22,20 @@ from made_up_class import (
     check_jobs,
     class_of,
     copies_of_the_challenge,
+    hold,
     large_class,
     marks_of,
 )
-from mrdojo.classroom.grades import Lateness
+from mrdojo.classroom.adjustments import Adjustment
+from mrdojo.classroom.marks import Lateness
 from mrdojo.classroom.pages import groups
+from mrdojo.classroom.pages.attention import for_attention
 from mrdojo.classroom.pages.class_report import class_report
 from mrdojo.classroom.pages.feedback import feedback_page, page_names
 from mrdojo.classroom.pages.lateness import lateness_in_words
+from mrdojo.classroom.similarity.jobs import Work
 from mrdojo.classroom.similarity.pairs import compare
-from mrdojo.classroom.similarity.works import Work
+from mrdojo.classroom.students import UnusedFile
 from support import write
 
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 800}
@@ -88,28 +94,33 @@ def test_feedback_accounts_for_every_point(checked, sixteen):
 
 def test_a_held_mark_shows_no_figure_that_could_be_taken_for_it(checked, sixteen):
     marks = ada(sixteen[:3], checked["right"], checked["unsorted"], checked["right"])
-    marks.grades[1].hold("a.py and b.py differ")
-    marks.grades[2].hold("KeyError in test_hidden_trick", "grader-error")
+    hold(marks.grades[1], "a.py and b.py differ")
+    marks.grades[2].grader_fault = "KeyError in test_hidden_trick"
     text = text_of(feedback_page(marks, sixteen[:3]))
     assert "There is no total yet" in text and "a.py and b.py differ" in text
-    assert re.findall(r"[\d.]+ of [\d.]+(?! checks)\b", text) == ["10 of 10"] * 2 + [
-        "6 of 6",
-        "2 of 2",
-        "2 of 2",
-    ]
+    assert (
+        re.findall(r"[\d.]+ of [\d.]+(?! checks)\b", text)
+        == ["10 of 10"] * 2
+        + [
+            "6 of 6",
+            "2 of 2",
+            "2 of 2",
+        ]
+        * 2
+    )
     assert "Total" not in text and "trick" not in text
 
 
 def test_feedback_shows_the_instructors_decisions(checked, sixteen):
     marks = ada(sixteen[:3], checked["wrong"], checked["name-error"], checked["right"])
     overridden, excused, _ = marks.grades
-    overridden.status, overridden.override, overridden.note = "overridden", 10, "You were right."
-    excused.status = "excused"
+    overridden.adjustment = Adjustment(score=10.0, note="You were right.")
+    excused.adjustment = Adjustment(score="excused")
     text = text_of(feedback_page(marks, sixteen[:3]))
     assert "Total: 20 of 20." in text and "Your instructor set this mark" in text
     assert "You are excused" in text and "NameError" not in text and "Fix this first" not in text
     for grade in marks.grades:
-        grade.note = "See me."
+        grade.adjustment = replace(grade.adjustment, note="See me.")
     assert "You were right." in text and feedback_page(marks, sixteen[:3]).count("See me.") == 1
 
 
@@ -162,9 +173,10 @@ def test_every_failure_is_counted_and_a_starter_is_no_crash(checked):
     students = [marks_of(name, name, [INDEX], [job]) for name, job in checked.items()]
     students += [marks_of(name, name, [INDEX], [checked["right"]]) for name in ("late", "slow")]
     students.append(marks_of("absent", "absent", [INDEX], [None]))
-    students[-3].grades[0].lateness, students[-2].grades[0].status = TWO_DAYS_LATE, "timed-out"
+    students[-3].grades[0].lateness = TWO_DAYS_LATE
+    students[-2].grades[0].take(replace(checked["right"].result, status="timed-out"))
     grades = class_of(students, [INDEX]).all_grades
-    attention = {name: list(g.by_student) for name, g in groups.for_attention(grades).items()}
+    attention = {name: list(g.by_student) for name, g in for_attention(grades).items()}
     assert attention == {
         "timed-out": ["slow"],
         "crashed": ["name-error", "syntax-error"],
@@ -190,9 +202,81 @@ def test_a_histogram_draws_each_score_where_it_is(scores):
 
 def test_a_class_with_no_mark_yet_has_a_report(checked, sixteen):
     marks = ada(sixteen[:2], checked["right"], None)
-    marks.grades[0].hold("a.py and b.py differ")
+    hold(marks.grades[0], "a.py and b.py differ")
     text = text_of(class_report(class_of([marks], sixteen[:2]), []))
-    assert "weekly-task-1 (a.py and b.py differ)" in text and "no marks" in text
+    assert "weekly-task-1: a.py and b.py differ" in text and "no marks" in text
+
+
+def held_for_another_job(grade):
+    other = UnusedFile("final.py", "holds a job that was not graded", "job")
+    grade.submission = replace(grade.submission, unused=(other,))
+
+
+def test_an_overridden_mark_that_was_held_shows_what_each_check_is_worth(checked):
+    marks = ada([INDEX], checked["unsorted"])
+    [grade] = marks.grades
+    held_for_another_job(grade)
+    assert grade.held and "adjustments.csv" not in feedback_page(marks, [INDEX])
+    grade.adjustment = Adjustment(score=9.0)
+    text = text_of(feedback_page(marks, [INDEX]))
+    count = sum(check.level == "correct" for check in grade.result.checks)
+    assert f"{count} of {count} checks passed. 6 of 6" in text
+    assert text.count(f"worth {round(6 / count, 2):g}") == count
+
+
+def test_each_item_for_attention_has_its_reason_and_next_step(checked):
+    jobs = {"held": "unsorted", "crashed": "name-error", "late": "right"}
+    students = [marks_of(name, name, [INDEX], [checked[job]]) for name, job in jobs.items()]
+    held_for_another_job(students[0].grades[0])
+    students[2].grades[0].lateness = TWO_DAYS_LATE
+    marks = class_of(students, [INDEX])
+    marks.absent = ["Student, Absent (104)"]
+    source = f"{SOUND}# Both of them have this very same odd comment."
+    pairs = compare(INDEX, [Work(name, "student", {"a.py": source}) for name in list(jobs)[:2]], [])
+    attention = text_of(class_report(marks, pairs)).partition("What to cover next")[0]
+    for phrase in [
+        "final.py holds a job that was not graded. In adjustments.csv, give a score",
+        "As it stands, it would get 8 of 10",
+        "the answer does not depend on the order of values",
+        "NameError",
+        "of inverted_index.py",
+        "To forgive a slip",
+        "2 days late, which costs 2.5 of the 10 earned",
+        "Student, Absent (104)",
+        "Read the two jobs side by side",
+    ]:
+        assert phrase in attention
+
+
+def printed(page, source, path):  # noqa: F811
+    """The text of the PDF, without any white space, since its lines break anywhere."""
+    pypdf = pytest.importorskip("pypdf", reason="pypdf is not installed")
+    page.goto(write(path, source).as_uri())
+    pages = pypdf.PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+    return "".join(unicodedata.normalize("NFKC", " ".join(p.extract_text() for p in pages)).split())
+
+
+@pytest.mark.slow
+def test_printing_loses_no_student_check_or_code(checked, sixteen, page, tmp_path):  # noqa: F811
+    results = large_class(40, sixteen, checked)
+    text = printed(page, class_report(results, []), tmp_path / "report.html")
+    attention, _, rest = text.partition("Whattocovernext")
+    table = rest.rpartition("Students")[2]
+    for marks in results.students:
+        name = marks.name.replace(" ", "")
+        assert name + marks.student.id in table
+        assert name in attention or all(grade.status == "graded" for grade in marks.grades)
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 750, "height": 1000})
+    assert fits_its_window(page)
+    bar = page.locator(".bar > i").first
+    assert bar.evaluate("bar => getComputedStyle(bar).printColorAdjust") == "exact"
+
+    long_line = "# " + "a long line " * 20 + "ends here"
+    job = Checked(write(tmp_path / "job.py", SOUND + long_line), checked["right"].result)
+    text = printed(page, feedback_page(ada([INDEX], job), [INDEX]), tmp_path / "ada.html")
+    for phrase in [long_line, *(check.title for check in job.result.checks)]:
+        assert "".join(phrase.replace("`", "").split()) in text
 
 
 @pytest.mark.slow
@@ -204,7 +288,7 @@ def test_feedback_leads_with_what_to_fix(checked, sixteen, page, tmp_path):  # n
         checked["unsorted"],
     ]
     marks = ada(sixteen, *jobs)
-    marks.name, marks.grades[1].note = HOSTILE, HOSTILE
+    marks.name, marks.grades[1].adjustment = HOSTILE, Adjustment(note=HOSTILE)
     page.goto(write(tmp_path / "ada.html", feedback_page(marks, sixteen)).as_uri())
     for window in (PHONE, LAPTOP):
         page.set_viewport_size(window)

@@ -2,7 +2,6 @@
 
 import errno
 import itertools
-import json
 import os
 import random
 import shutil
@@ -23,9 +22,9 @@ from classes import (
     upload,
     uploaded,
 )
-from mrdojo.classroom.store import open_store
+from mrdojo.catalog.challenges import find
 from mrdojo.errors import UserError
-from support import assert_clear_error, mrdojo, needs_confinement, write
+from support import write
 
 with_quick_checks = pytest.mark.usefixtures("quick")
 CLASS = {"s1": "10 4", "s2": "8 0", "s3": "6 6"}
@@ -74,13 +73,61 @@ def test_late_work_joins_the_class_and_outlasts_its_regrading(graded):
     assert scores()["s3"] == "2 6"
 
 
-def test_a_student_leaves_with_their_page_and_their_code(graded):
+def test_only_drop_removes_a_student_with_their_page_and_their_code(graded):
     shutil.rmtree("class/s3")
-    assert "s3, word-count: was 6 of 10 (no longer in this assignment)" in grade("class")
+    assert "kept from earlier runs: s3" in grade("class") and scores() == CLASS
+    assert "s3, word-count: was 6 of 10 (no longer in this assignment)" in grade(drop=("103",))
     assert sorted(os.listdir("out/feedback")) == ["s1.html", "s2.html"] and uploaded()[2] == ""
     assert len(os.listdir("out/private/jobs")) == 3
-    grade(drop=("s2", INDEX))
-    assert scores() == {"s1": "10"}
+    grade(drop=("s2", COUNT))
+    assert scores() == {"s1": "4"}
+
+
+def test_a_reused_folder_loses_nobodys_work(graded):
+    for students in (["s2", "s4"], ["s2"], ["s5"]):
+        shutil.rmtree("email", ignore_errors=True)
+        for student in students:
+            hand_in("email", student, *([7, None] if len(students) == 2 else [None, 3]))
+        grade("email")
+    assert scores() == CLASS | {"s2": "7 3", "s4": "7 0", "s5": "0 3"}
+
+
+def test_a_folder_can_go_back_to_its_earlier_job(graded):
+    for tenths in (3, 10):
+        hand_in("class", "s1", tenths)
+        grade("class")
+        assert scores()["s1"] == f"{tenths} 4"
+
+
+def test_a_starter_or_a_report_never_replaces_work(graded):
+    write(Path("mail/s3/word_count.py"), find(COUNT).starter.read_bytes())
+    write(Path("mail/s3/report.pdf"), b"%PDF\0")
+    grade("mail")
+    assert scores() == CLASS
+
+
+def test_an_unused_job_holds_a_mark_until_newer_work_or_a_better_name_comes(graded):
+    misnamed = write(Path("class/s4/homework.py"), "class Job(LineJob):\n    EARNS = 7")
+    write(Path("class/s3/draft.rar"), "?")
+    grade("class")
+    assert scores()["s3"] == scores()["s4"] == "needs-review needs-review"
+    misnamed.rename("class/s4/word_count.py")
+    hand_in("mail", "s3", 5)
+    grade("mail")
+    grade("class")
+    assert (scores()["s3"], scores()["s4"]) == ("5 needs-review", "7 0")
+
+
+@with_quick_checks
+def test_a_student_is_one_person_whichever_name_comes_first():
+    write(Path("sheet.csv"), CANVAS)
+    hand_in("mail", "S1", 9, 9)
+    grade("mail", sheet="sheet.csv")
+    for name in ("one", "renamed"):
+        shutil.rmtree("class", ignore_errors=True)
+        upload(f"{name}_101_9001_word_count.py", 2)
+        grade("class")
+        assert scores() == {f"{name}_101": "2 9"} and uploaded()[0] == "55.00"
 
 
 def test_a_few_students_saved_over_the_class_remove_nobody(graded):
@@ -117,9 +164,20 @@ def test_the_course_and_sheet_are_found_from_anywhere(graded, monkeypatch, tmp_p
 def test_a_course_that_moves_with_its_results_is_the_same(graded, monkeypatch, tmp_path_factory):
     monkeypatch.chdir(shutil.copytree(".", tmp_path_factory.mktemp("moved") / "course"))
     write(Path("course.toml"), BOTH + "[points]\nword-count = 20")
-    shutil.rmtree("class/s3")
     grade("class")
-    assert scores() == {"s1": "20 4", "s2": "16 0"}
+    assert scores() == {"s1": "20 4", "s2": "16 0", "s3": "12 6"}
+
+
+@pytest.mark.parametrize("options", [{}, {"course_file": "course.toml"}])
+def test_results_that_are_copied_without_their_tests_are_not_marked_by_the_kits(
+    graded, monkeypatch, tmp_path_factory, options
+):
+    shutil.copytree(find(COUNT).folder, "challenges/word_count")
+    grade()
+    copy = tmp_path_factory.mktemp("copied") / "course"
+    monkeypatch.chdir(shutil.copytree(".", copy, ignore=shutil.ignore_patterns("challenges")))
+    with pytest.raises(UserError, match="own tests, in .* Put challenges/word_count"):
+        grade(**options)
 
 
 @with_quick_checks
@@ -135,12 +193,31 @@ def test_the_challenges_are_remembered_and_grow_only_when_named():
 
 
 @with_quick_checks
-def test_one_late_students_extra_job_is_no_new_challenge():
+def test_the_first_run_fixes_the_challenges():
     hand_in("class", "s1", 10)
     hand_in("late", "s2", 5, 5)
+    hand_in("late", "s3", 5, 5)
     grade("class")
     grade("late")
-    assert scores() == {"s1": "10", "s2": "5"}
+    assert scores() == {"s1": "10", "s2": "5", "s3": "5"}
+
+
+@with_quick_checks
+@pytest.mark.parametrize(
+    ("answer", "wanted"),
+    [({"challenges": (COUNT, INDEX)}, ["75.00", "50.00"]), ({"drop": (INDEX,)}, ["100.00"] * 2)],
+)
+@pytest.mark.parametrize("graded_before", [False, True])
+def test_a_sheet_needs_to_be_told_of_a_challenge_that_not_all_did(graded_before, answer, wanted):
+    write(Path("sheet.csv"), CANVAS)
+    hand_in("class", "s1", 10, 5)
+    hand_in("class", "s2", 10)
+    if graded_before:
+        grade("class")
+    with pytest.raises(UserError, match="only some .* --challenge word-count --challenge inv"):
+        grade("class", sheet="sheet.csv")
+    grade("class", sheet="sheet.csv", **answer)
+    assert uploaded()[:2] == wanted
 
 
 def test_another_assignment_is_refused(graded):
@@ -158,12 +235,11 @@ def test_another_assignment_is_refused(graded):
 def test_an_edit_by_hand_is_never_written_over(graded, name):
     edited = write(Path("out", name), Path("out", name).read_bytes().replace(b"8", b"9") + b" ")
     before = published()
-    shutil.rmtree("class/s2")
     with pytest.raises(UserError, match="changed by hand.*adjustments.csv"):
-        grade("class")
+        grade(drop=("s2",))
     assert published() == before
     kept = edited.rename(edited.with_stem("mine"))
-    grade("class")
+    grade(drop=("s2",))
     assert kept.exists() and "s2" not in scores()
 
 
@@ -233,86 +309,65 @@ def test_a_sheet_that_is_open_in_excel(graded, monkeypatch):
 
 
 @with_quick_checks
-@pytest.mark.parametrize("seed", range(8))
-def test_any_sequence_of_runs_equals_one_full_run(seed):
-    chance, versions = random.Random(seed), itertools.count()
-    write(Path("course.toml"), BOTH)
-    write(Path("sheet.csv"), CANVAS)
+@pytest.mark.parametrize("seed", range(12))
+def test_any_sequence_of_runs_gives_each_student_their_newest_job_and_worst_lateness(seed):
+    """The downloads, the e-mail folder and the sheet are all saved over their earlier selves."""
+    chance, numbers = random.Random(seed), itertools.count(9000)
+    write(Path("course.toml"), BOTH + "[late]\npercent = 10")
     files = {COUNT: "word_count.py", INDEX: "inverted_index.py"}
-    graded_work, late_students = {}, set()
+    logins = {"101": "s1", "102": "s2", "103": "s3"}
+    on_canvas, tenths, late = {}, {}, set()
 
-    def new_job(folder, student, challenge):
-        code = f"EARNS = {chance.randrange(11)}  # version {next(versions)}"
-        write(Path(folder, student, files[challenge]), code)
-        return {(student, challenge): code}
+    def new_job(user, challenge):
+        tenths[user, challenge] = chance.randrange(11)
+        return f"EARNS = {tenths[user, challenge]}  # version {next(numbers)}"
 
-    ungraded = {}
-    for student, challenge in itertools.product(["s1", "s2", "s4", "s5"], files):
-        graded_work |= new_job("class", student, challenge)
-    grade("class", sheet="sheet.csv")
-    for step in range(8):
-        kind = chance.choice(["full", "one challenge", "one student"])
-        if kind == "one student":
-            student, folder = chance.choice(["s1", "s2", "s3"]), chance.choice(["late", f"l{step}"])
-            folder += student  # A folder that is graded again stands for all that it held.
-            for challenge in chance.sample(sorted(files), chance.randint(1, 2)):
-                graded_work |= new_job(folder, student, challenge)
-            late_students.add(student)
-            grade(shutil.make_archive(folder, "zip", folder) if student == "s3" else folder)
-            continue
-        ungraded |= new_job(
-            "class", chance.choice(["s1", "s2", "s4"]), chance.choice(sorted(files))
-        )
-        if kind == "full" and chance.random() < 0.3 and Path("class/s5").exists():
-            shutil.rmtree("class/s5")
-            graded_work = {key: code for key, code in graded_work.items() if key[0] != "s5"}
-        named = tuple(files) if kind == "full" else (chance.choice(sorted(files)),)
-        grade("class", challenges=() if kind == "full" else named)
-        graded_work |= {key: ungraded.pop(key) for key in list(ungraded) if key[1] in named}
+    def upload_to_canvas(user, challenge):
+        flag = chance.choice(["", "", "LATE_"])
+        name = f"name_{flag}{user}_{next(numbers)}_{files[challenge]}"
+        on_canvas[user, challenge] = name, new_job(user, challenge)
+        late.update([(user, challenge)] if flag else [])
 
-    for (student, challenge), code in graded_work.items():
-        write(Path("all", student, files[challenge]), code)
-    grade("all", out="fresh", sheet="sheet.csv")
-    assert published("out") == published("fresh")
+    def grade_afresh(folder, contents, maximum):
+        shutil.rmtree(folder, ignore_errors=True)
+        for name, code in contents:
+            write(Path(folder, name), code)
+        write(Path("sheet.csv"), CANVAS.replace("100.00", f"{maximum}.00"))
+        zipped = chance.random() < 0.3
+        source = shutil.make_archive(folder, "zip", folder) if zipped else folder
+        grade(source, sheet="sheet.csv")
+
+    for user in logins:
+        upload_to_canvas(user, COUNT)
+    grade_afresh("class", on_canvas.values(), 100)
+    for _ in range(8):
+        user, challenge = chance.choice(sorted(logins)), chance.choice(sorted(files))
+        kind, maximum = chance.choice(["mail", "upload", "download"]), chance.choice([20, 100])
+        if kind == "mail":
+            mail = [(f"{logins[user]}/{files[challenge]}", new_job(user, challenge))]
+            grade_afresh("email", mail, maximum)
+        else:
+            if kind == "upload":
+                upload_to_canvas(user, challenge)
+            users = {user, *chance.sample(sorted(logins), chance.randint(0, 3))}
+            download = [file for (owner, _), file in on_canvas.items() if owner in users]
+            grade_afresh(chance.choice(["class", "class (1)"]), download, maximum)
+
+        def mark(key):
+            return round(tenths.get(key, 0) * (0.9 if key in late else 1), 2)
+
+        marks = {user: [mark((user, challenge)) for challenge in files] for user in logins}
+        assert scores() == {f"name_{user}": f"{a:g} {b:g}" for user, (a, b) in marks.items()}
+        assert uploaded() == [f"{sum(both) * maximum / 20:.2f}" for both in marks.values()]
+
+    before = published()
+    assert "Marks that changed" not in grade() and published() == before
 
 
 @pytest.mark.parametrize(
-    ("text", "phrase"), [('{"format": 3}', "newer mrdojo"), ('{"format": 2, "stu', "damaged")]
+    ("text", "phrase"), [('{"format": 4}', "newer mrdojo"), ('{"format": 2, "stu', "damaged")]
 )
 def test_a_record_that_cannot_be_read_is_named(graded, text, phrase):
     write(Path("out/private/assignment.json"), text)
     with pytest.raises(UserError, match=f"assignment.json: .*{phrase}"):
         grade("class")
-
-
-@pytest.fixture
-def old_course(tmp_path):
-    """A course, its class and its results, as the first release wrote them."""
-    shutil.unpack_archive(Path(__file__).parents[1] / "released/graded_by_0.1.0.zip", tmp_path)
-    return tmp_path
-
-
-def test_results_that_an_older_kit_stored_are_still_read(old_course):
-    with open_store(old_course / "results") as store:
-        results = [store.get(path.stem) for path in store.folder.glob("results/*")]
-    assert sorted(result.score for result in results) == [0, 0, 8]
-
-
-@needs_confinement
-def test_a_folder_of_the_first_release_keeps_its_seed_marks_and_edits(old_course):
-    def run(*args, cwd=old_course):
-        return mrdojo("grade", *args, "--out", old_course / "results", cwd=cwd)
-
-    out = old_course / "results"
-    seed = json.loads((out / "private" / "seed.json").read_bytes())["secret"]
-    typed = (out / "grades.csv").read_bytes().replace(b"101,word-count,0,", b"101,word-count,3,")
-    write(out / "grades.csv", typed)
-    write(old_course / "late" / "three" / "word_count.py", "def (:")
-    assert_clear_error(run("late"), "grade the whole class into it once")
-    assert_clear_error(run("../class", cwd=old_course / "late"), "Name it once with --course")
-    finished = run("class")
-    assert finished.returncode == 0 and "Marks that changed" not in finished.stdout
-    assert scores(out) == {"one_101": "3 0", "two_102": "7.2 0"}
-    assert json.loads((out / "private" / "seed.json").read_bytes())["secret"] == seed
-    assert (out / "before-upgrade" / "grades.csv").read_bytes() == typed
-    assert [path.parent.name for path in out.rglob("upload-sheet.csv")] == ["before-upgrade"]

@@ -8,8 +8,8 @@ import pytest
 from classes import ID, JOB, private_course
 from mrdojo.catalog.course import Shares, read_course
 from mrdojo.checks.results import ChallengeResult, CheckResult
-from mrdojo.classroom.nbgrader.cells import cell_points
-from mrdojo.classroom.nbgrader.export import export_course
+from mrdojo.classroom.platforms.nbgrader.cells import cell_points
+from mrdojo.classroom.platforms.nbgrader.export import export_course
 from mrdojo.errors import UserError
 from support import mrdojo_in_process, needs_confinement, write
 
@@ -25,7 +25,7 @@ def test_robust(job):
 
 @pytest.mark.scalable
 def test_scalable(job):
-    assert False
+    assert b"WASTEFUL" not in job.judge.job.files["first_seen.py"]
 """
 
 
@@ -38,7 +38,7 @@ def set_shares(root, correct, robust, scalable):
 def course(tmp_path):
     solution = private_course(tmp_path)
     write(tmp_path / "challenges/first_seen/test_first_seen.py", TESTS)
-    write(tmp_path / "class/one" / JOB, solution)
+    write(tmp_path / "class/one" / JOB, solution + "# WASTEFUL")
     return tmp_path
 
 

@@ -2,12 +2,32 @@
 
 import shutil
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
-from classes import CANVAS, ID, JOB, TESTS, adjust, private_course, scores, table, uploaded
-from support import mrdojo, needs_confinement, write
+import pytest
+
+from classes import (
+    CANVAS,
+    ID,
+    JOB,
+    TESTS,
+    adjust,
+    private_course,
+    published,
+    scores,
+    table,
+    uploaded,
+)
+from support import assert_clear_error, mrdojo, needs_confinement, write
 
 pytestmark = needs_confinement
+
+
+def without_and(solution):
+    """It leaves out one word, which only the second test may ask for."""
+    heading = "def mapper(self, docno, line):"
+    return solution.replace(heading, f"{heading}\n        line = line.replace(' and ', ' ')")
 
 
 def test_a_whole_term(tmp_path, monkeypatch):
@@ -18,7 +38,8 @@ def test_a_whole_term(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     solution = private_course(tmp_path)
-    write(Path("shared/word.txt"), "wra")  # A slip in a test, which costs everyone a mark.
+    write(Path("shared/word.txt"), "and")  # A test that is too strict, and costs everyone marks.
+    solution = without_and(solution)
     write(Path("sheet.csv"), CANVAS + '"Four, Student",104,s4,A,\n"Five, Student",105,s5,A,\n')
 
     # Hand out, and collect.
@@ -64,6 +85,8 @@ def test_a_mark_follows_a_module_that_another_challenge_imported_first(tmp_path)
         return scores(tmp_path / "out")["one"], finished.stdout
 
     solution = private_course(tmp_path)
+    write(tmp_path / "solutions/second.py", solution)
+    solution = without_and(solution)
     twin = shutil.copytree(tmp_path / "challenges/first_seen", tmp_path / "challenges/second")
     (twin / "test_first_seen.py").rename(twin / "test_second.py")
     (twin / JOB).rename(twin / "second.py")
@@ -71,8 +94,53 @@ def test_a_mark_follows_a_module_that_another_challenge_imported_first(tmp_path)
     for name in (JOB, "second.py"):
         write(tmp_path / "class" / "one" / name, solution)
     assert marks()[0] == "10 10"
-    write(tmp_path / "shared" / "wording.py", "def wanted_word(): return 'love'")
+    write(tmp_path / "shared" / "wording.py", "def wanted_word(): return 'and'")
     assert marks()[0] == "3 3"
     write(twin / "test_second.py", TESTS.replace("wanted_word() in", "'war' in"))
     found, shown = marks()
     assert found == "3 10" and "1 checked now" in shown
+
+
+BROKEN_LAW = """
+import pytest
+from mrdojo.catalog.cases import Case
+
+def test_a_line(job):
+    job.check(Case.of("war and peace"))
+
+@pytest.mark.scalable
+def test_law(job):
+    job.check_shuffle_growth(lambda rng, count: Case.of(*["war"] * count), "no-local-aggregation")
+"""
+
+
+@pytest.mark.parametrize("slip", ["model", "law", "no solution"])
+def test_a_challenge_that_its_own_solution_fails_marks_nobody(tmp_path, slip):
+    solution = private_course(tmp_path)
+    write(tmp_path / "class/s1" / JOB, solution)
+    assert mrdojo("grade", "class", "--out", "out", cwd=tmp_path).returncode == 0
+    before, folder = published(tmp_path / "out"), tmp_path / "challenges/first_seen"
+    commands = [["grade", "--out", "out"], ["export", "gradescope", "a.zip"]]
+    commands += [["export", "nbgrader", "nb"]] if find_spec("nbgrader") else []
+    if slip == "model":
+        write(folder / "model.py", (folder / "model.py").read_text() + "\nsolve = lambda case: {}")
+    elif slip == "law":
+        write(folder / "test_first_seen.py", BROKEN_LAW)
+        write(tmp_path / "solutions" / JOB, solution.replace("def combiner", "def unused"))
+    else:
+        (tmp_path / "solutions" / JOB).unlink()
+    for command in commands if slip == "no solution" else [*commands, ["init", "dojo"]]:
+        assert_clear_error(mrdojo(*command, cwd=tmp_path), "first-seen", "solution")
+    assert published(tmp_path / "out") == before
+    assert not any((tmp_path / name).exists() for name in ("a.zip", "nb", "dojo"))
+
+
+@pytest.mark.parametrize("private", ["", 'private = ["../exam"]\n'])
+def test_a_student_takes_a_new_course_file_for_a_private_challenge(tmp_path, private):
+    private_course(tmp_path / "course")
+    mrdojo("init", tmp_path / "dojo", cwd=tmp_path / "course")
+    write(tmp_path / "new.toml", f'{private}challenges = ["{ID}", "word-count"]')
+    finished = mrdojo("init", "dojo", "--course", "new.toml", cwd=tmp_path)
+    assert finished.returncode == 0, finished.stderr
+    listed = mrdojo("list", cwd=tmp_path / "dojo").stdout
+    assert ID in listed and "word-count" in listed

@@ -5,7 +5,6 @@ The `quick` fixture stands in for the checks, so a job is only a line that says 
 
 import csv
 import re
-from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,8 +13,8 @@ import pytest
 from mrdojo.authoring.new import scaffold
 from mrdojo.catalog.course import Shares
 from mrdojo.checks.results import LEVELS, ChallengeResult
-from mrdojo.classroom import grading
-from mrdojo.classroom.assignment import grade_assignment
+from mrdojo.classroom import checker
+from mrdojo.classroom.grade import grade_assignment
 from mrdojo.classroom.options import Options
 from mrdojo.classroom.summary import summary
 from support import write
@@ -34,15 +33,16 @@ def job(tenths):
 
 def _check(requests):
     for request in requests:
-        score = request.points * int(re.search(r"\d+", request.job.read_text())[0]) / 10
+        earns = re.search(r"EARNS = (\d+)", request.job.read_text())  # A solution has none.
+        score = request.points * int(earns[1] if earns else 10) / 10
         levels = {level: round(Shares().worth(level, score), 4) for level in LEVELS}
         yield request, ChallengeResult(request.challenge.id, score, request.points, levels=levels)
 
 
 @pytest.fixture
 def quick(monkeypatch, tmp_path):
-    checkers = nullcontext(SimpleNamespace(check=_check))
-    monkeypatch.setattr(grading, "CheckerPool", lambda *_: checkers)
+    pool = SimpleNamespace(check=_check, grow_to=lambda most: None, __exit__=lambda: None)
+    monkeypatch.setattr(checker, "CheckerPool", lambda *_, most: pool)
     monkeypatch.chdir(tmp_path)
 
 
@@ -80,7 +80,10 @@ def scores(out="out"):
 
 
 def uploaded(path="out/upload-sheet.csv"):
-    return [row["Week 1 (7)"] for row in table(path)[1:]]
+    """The grade for each student in CANVAS, or nothing if the upload has no row for them."""
+    grades = {row["ID"]: row["Week 1 (7)"] for row in table(path)[1:]}
+    assert all(grades.values()), "an empty cell would clear a mark"
+    return [grades.get(id, "") for id in sorted({"101", "102", "103", *grades})]
 
 
 def adjust(text, out="out"):
@@ -104,7 +107,7 @@ from mrdojo.catalog.cases import Case
 from wording import wanted_word
 
 def test_a_line(job):
-    job.check(Case.of("war and peace"))
+    job.check(Case.of("war or peace"))
 
 def test_a_word(job):
     assert wanted_word() in job.run(Case.of("war and peace"))

@@ -11,8 +11,8 @@ from mrdojo.catalog.course import Course
 from mrdojo.checks.results import ChallengeResult
 from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
-from mrdojo.classroom.grades import ClassResults, Grade, Lateness, StudentMarks
-from mrdojo.classroom.intake import Intake, Student, Submitted
+from mrdojo.classroom.marks import ClassMarks, Grade, Lateness, StudentMarks
+from mrdojo.classroom.students import Student, Submission
 from support import job_source, write
 
 INDEX = find("inverted-index")
@@ -72,13 +72,17 @@ def marks_of(student_id, name, challenges, jobs):
     for grade, checked in zip(grades, jobs, strict=True):
         if checked:
             origin = f"{student_id}_{grade.challenge}-1.py"
-            student.jobs[grade.challenge] = Submitted(checked.job, origin)
+            grade.submission = Submission(grade.challenge, checked.job, origin)
             grade.take(checked.result)
     return StudentMarks(student, grades, name)
 
 
 def class_of(students, challenges):
-    return ClassResults(challenges, Intake([marks.student for marks in students], []), students)
+    return ClassMarks(challenges, students)
+
+
+def hold(grade, reason):
+    grade.submission = replace(grade.submission or Submission(grade.challenge), problem=reason)
 
 
 def large_class(size, challenges, checked):
@@ -89,8 +93,8 @@ def large_class(size, challenges, checked):
         jobs = rng.choices(choices, k=len(challenges))
         students.append(marks_of(f"s{number}", f"Student, {number:03}", challenges, jobs))
         grade = rng.choice(students[-1].grades)
-        if number % 10 == 0 and grade.work:
+        if number % 10 == 0 and grade.job:
             grade.lateness = TWO_DAYS_LATE
         elif number % 49 == 0:
-            grade.hold("these two files differ: a.py, b.py")
+            hold(grade, "these two files differ: a.py, b.py")
     return class_of(students, challenges)

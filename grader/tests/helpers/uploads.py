@@ -6,11 +6,15 @@ import tarfile
 import zipfile
 
 from mrdojo.catalog.challenges import find
-from mrdojo.classroom.intake import read_class
+from mrdojo.catalog.course import Course
+from mrdojo.checks.results import ChallengeResult
+from mrdojo.classroom.adjustments import Adjustment
+from mrdojo.classroom.marks import new_grade
+from mrdojo.classroom.submissions.download import read_class
 
 INDEX, COUNT = "inverted-index", "word-count"
 JOB = "inverted_index.py"
-CHALLENGES = [find(INDEX), find(COUNT)]
+COURSE = Course(available=[find(INDEX), find(COUNT)])
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -48,13 +52,37 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def jobs(intake, challenge=INDEX):
+def work(student, challenge=INDEX):
+    return student.submission_for(challenge)
+
+
+def jobs(download, challenge=INDEX):
     """Student id -> the job's text, or None."""
-    return {
-        student.id: student.jobs[challenge].job.read_text() if challenge in student.jobs else None
-        for student in intake.students
-    }
+    found = {student.id: work(student, challenge) for student in download.students}
+    return {id: each.job.read_text() if each and each.job else None for id, each in found.items()}
 
 
-def read_path(source, *choices):
-    return read_class(source, CHALLENGES, source.parent / "scratch", choices)
+def grade_of(student, score=0, challenge=INDEX, file=None):
+    """The student's mark, if the checks gave their job this score."""
+    grade = new_grade(student, challenge, 10, Adjustment(file=file), [INDEX, COUNT])
+    if grade.job:
+        grade.take(ChallengeResult(challenge, score, 10))
+    return grade
+
+
+def why_held(student, challenge=INDEX):
+    return grade_of(student, 0, challenge).why_held
+
+
+def unused(download):
+    """The paths of the files that were passed over."""
+    submissions = [each for student in download.students for each in student.submissions]
+    files = [*download.strays, *(file for each in submissions for file in each.unused)]
+    return list(dict.fromkeys(file.origin for file in files))
+
+
+def read_path(source, *choices, course=COURSE):
+    def choices_of(student):
+        return [choice for choice in choices if choice.student == student.id]
+
+    return read_class(source, course, source.parent / "scratch", choices_of)

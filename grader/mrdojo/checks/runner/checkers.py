@@ -80,7 +80,13 @@ class CheckerPool:
 
     def __init__(self, settings: Settings, test_folders: Iterable[Path], most: int) -> None:
         self.settings, self.test_folders = settings, list(dict.fromkeys(test_folders))
-        self._checkers = [_Checker(settings, self.test_folders) for _ in range(min(most, cores()))]
+        self._checkers: list[_Checker] = []
+        self.grow_to(most)
+
+    def grow_to(self, most: int) -> None:
+        """Have a process for each of so many jobs, as far as there are cores."""
+        while len(self._checkers) < min(most, cores()):
+            self._checkers.append(_Checker(self.settings, self.test_folders))
 
     def __enter__(self) -> Self:
         return self

@@ -1,10 +1,8 @@
-"""An nbgrader course whose marks come from mrdojo's checks. It needs the `notebooks` extra."""
+"""The names that an exported course's nbgrader_config.py and notebooks import.
 
-from importlib.util import find_spec
+They are written into users' files, so they never move. The code is in `platforms/nbgrader/`.
+"""
 
-from mrdojo.errors import UserError, how_to_install
+from mrdojo.classroom.platforms.nbgrader import require_nbgrader
 
-if not find_spec("nbgrader"):
-    raise UserError(f"this needs nbgrader. {how_to_install('notebooks')}")
-
-RESULTS_FOLDER = "results"
+require_nbgrader()

@@ -8,12 +8,13 @@ from urllib.parse import quote
 
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.classroom.code import Listing, listings
-from mrdojo.classroom.grades import MISSING, ClassResults, Grade
+from mrdojo.classroom.marks import MISSING, ClassMarks, Grade
 from mrdojo.classroom.pages import feedback, groups
+from mrdojo.classroom.pages.attention import for_attention
 from mrdojo.classroom.similarity.pairs import Pair
 from mrdojo.report.pages import render
 
-MOST_PAIRS = 100  # shown side by side; similar.csv has them all
+MOST_PAIRS = 100  # of each kind are shown side by side; similar.csv has them all
 
 
 @dataclass
@@ -46,7 +47,7 @@ class SideBySide:
     right: list[Listing]
 
 
-def class_report(results: ClassResults, pairs: Sequence[Pair]) -> str:
+def class_report(results: ClassMarks, pairs: Sequence[Pair]) -> str:
     students = sorted(results.students, key=lambda marks: marks.name.casefold())
     grades = [grade for marks in students for grade in marks.grades]
     # In percent, because a student who is excused from a challenge has a lower maximum.
@@ -60,18 +61,20 @@ def class_report(results: ClassResults, pairs: Sequence[Pair]) -> str:
         results=results,
         students=students,
         people=_people(results),
-        attention=groups.for_attention(grades),
+        attention=for_attention(grades),
         causes=groups.by_cause(grades, results.challenges),
         totals=_scores(totals, 100),
         reports=[_report(challenge, grades) for challenge in results.challenges],
         pair_count=len(pairs),
-        views=[_side_by_side(pair) for pair in pairs[:MOST_PAIRS]],
-        twins=groups.same_as_shipped(grades),
+        of_people=_side_by_side([pair for pair in pairs if pair.other.kind != "shipped"]),
+        with_shipped=_side_by_side([pair for pair in pairs if pair.other.kind == "shipped"]),
+        same_as_shipped=groups.same_as_shipped(grades),
+        levels_of=feedback.levels_of,
         outcome=groups.outcome,
     )
 
 
-def _people(results: ClassResults) -> dict[str, Person]:
+def _people(results: ClassMarks) -> dict[str, Person]:
     pages = feedback.page_names([marks.student.id for marks in results.students])
     uses = Counter(marks.name for marks in results.students)
     people = {}
@@ -90,7 +93,7 @@ def _report(challenge: Challenge, all_grades: list[Grade]) -> ChallengeReport:
         challenge=challenge,
         maximum=maximum,
         scores=_scores(scores, maximum),
-        outcomes=groups.for_attention(grades),
+        outcomes=for_attention(grades),
         causes=groups.by_cause(grades, [challenge]),
         checks=groups.by_check(grades),
     )
@@ -106,6 +109,10 @@ def _scores(scores: dict[str, float], maximum: float) -> Scores:
     )
 
 
-def _side_by_side(pair: Pair) -> SideBySide:
-    left, right = pair.lines_in_common()
-    return SideBySide(pair, listings(pair.student.files, left), listings(pair.other.files, right))
+def _side_by_side(pairs: list[Pair]) -> list[SideBySide]:
+    views = []
+    for pair in pairs[:MOST_PAIRS]:
+        left, right = pair.lines_in_common()
+        code = listings(pair.student.files, left), listings(pair.other.files, right)
+        views.append(SideBySide(pair, *code))
+    return views

@@ -9,7 +9,7 @@ from pathlib import Path
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.checks.results import ChallengeResult, CheckResult, Level
 from mrdojo.classroom.code import Listing, code_in, listings
-from mrdojo.classroom.grades import ClassResults, Grade, StudentMarks
+from mrdojo.classroom.marks import ClassMarks, Grade, StudentMarks
 from mrdojo.classroom.pages.failures import Failure, distinct_failures, failure_of
 from mrdojo.classroom.pages.lateness import lateness_in_words
 from mrdojo.report.pages import render
@@ -51,11 +51,13 @@ def page_names(student_ids: list[str]) -> dict[str, str]:
     return {student: f"{distinct(student, name)}.html" for student, name in plain.items()}
 
 
-def write_feedback(results: ClassResults, out: Path) -> None:
-    names = page_names([marks.student.id for marks in results.students])
-    for marks in results.students:
-        page = feedback_page(marks, results.challenges)
-        save(out / FOLDER / names[marks.student.id], page.encode())
+def write_feedback(marks: ClassMarks, out: Path) -> dict[str, Path]:
+    """Returns the path of each student's page."""
+    names = page_names([each.student.id for each in marks.students])
+    pages = {student: out / FOLDER / name for student, name in names.items()}
+    for each in marks.students:
+        save(pages[each.student.id], feedback_page(each, marks.challenges).encode())
+    return pages
 
 
 def feedback_page(marks: StudentMarks, challenges: list[Challenge]) -> str:
@@ -63,7 +65,7 @@ def feedback_page(marks: StudentMarks, challenges: list[Challenge]) -> str:
         _section(challenge, grade)
         for challenge, grade in zip(challenges, marks.grades, strict=True)
     ]
-    notes = {grade.note for grade in marks.grades}
+    notes = {grade.adjustment.note for grade in marks.grades}
     return render(
         "feedback.html",
         marks=marks,
@@ -93,13 +95,17 @@ def _section(challenge: Challenge, grade: Grade) -> Section:
         challenge=challenge,
         grade=grade,
         lateness=lateness_in_words(grade.lateness),
-        levels=[_level(level, grade, result) for level in result.levels] if result else [],
+        levels=levels_of(result) if result else [],
         failures=[failure_of(check, challenge, code) for check in failed],
         notes=result.notes if result else [],
         code=listings(code, {(check.file, check.line) for check in failed if check.line}),
     )
 
 
-def _level(level: Level, grade: Grade, result: ChallengeResult) -> LevelMark:
-    own_checks = [check for check in result.checks if check.level == level]
-    return LevelMark(level, grade.levels.get(level, 0), result.worth(level), own_checks)
+def levels_of(result: ChallengeResult) -> list[LevelMark]:
+    return [
+        LevelMark(
+            level, points, result.worth(level), [c for c in result.checks if c.level == level]
+        )
+        for level, points in result.levels.items()
+    ]

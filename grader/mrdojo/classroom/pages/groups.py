@@ -5,38 +5,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.classroom.grades import (
-    EXCUSED,
-    GRADER_ERROR,
-    MISSING,
-    NEEDS_REVIEW,
-    OVERRIDDEN,
-    Grade,
-)
+from mrdojo.classroom.marks import Grade
 from mrdojo.classroom.pages.failures import distinct_failures, remedy_for
-from mrdojo.classroom.pages.lateness import days_late
 
 MOST_BARS = 11  # in a histogram
-NOT_WRITTEN, LATE = "not-written", "late"
-# In the order of the report's list for the instructor's attention.
-HEADINGS = {
-    NEEDS_REVIEW: "Held until you have looked",
-    GRADER_ERROR: "Held, because the grader failed",
-    "timed-out": "Ran out of time",
-    "crashed": "Crashed",
-    NOT_WRITTEN: "The starter, not written yet",
-    MISSING: "Missing",
-    LATE: "Late",
-    OVERRIDDEN: "Marked by you",
-    EXCUSED: "Excused",
-}
+NOT_WRITTEN = "not-written"
 
 
 @dataclass
 class Group:
     label: str
     grades: list[Grade] = field(default_factory=list)
-    remedy: str = ""
+    remedy: str = ""  # How to mend the jobs, or what the instructor can do.
     remark_on: Callable[[Grade], str] = lambda _: ""  # what to say beside each job
 
     @property
@@ -62,22 +42,9 @@ def outcome(grade: Grade) -> str:
     return NOT_WRITTEN if is_starter else grade.status
 
 
-def for_attention(grades: Iterable[Grade]) -> dict[str, Group]:
-    groups = {name: Group(heading) for name, heading in HEADINGS.items()}
-    groups[LATE].remark_on = lambda grade: days_late(grade.lateness)
-    for held in (NEEDS_REVIEW, GRADER_ERROR):
-        groups[held].remark_on = lambda grade: grade.detail
-    for grade in grades:
-        if outcome(grade) in groups:
-            groups[outcome(grade)].grades.append(grade)
-        if grade.late:
-            groups[LATE].grades.append(grade)
-    return {name: group for name, group in groups.items() if group.grades}
-
-
 def same_as_shipped(grades: Iterable[Grade]) -> Group:
-    twins = [grade for grade in grades if grade.same_as]
-    return Group("The same as a shipped job", twins, remark_on=lambda grade: grade.same_as)
+    copies = [grade for grade in grades if grade.same_as]
+    return Group("The same as a shipped job", copies, remark_on=lambda grade: grade.same_as)
 
 
 def by_cause(grades: Iterable[Grade], challenges: Iterable[Challenge]) -> list[Group]:

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from mrdojo.classroom.grades import Lateness
+from mrdojo.classroom.marks import Lateness
 
 
 def lateness_in_words(lateness: Lateness) -> str:
@@ -11,6 +11,8 @@ def lateness_in_words(lateness: Lateness) -> str:
     if not (lateness.days or is_after_due):
         return ""
     sentences = []
+    if lateness.of_replaced_work:
+        sentences.append("This work replaces earlier work, and is as late as that was.")
     if lateness.due:
         sentences.append(f"It was due on {_moment(lateness.due)}.")
     if lateness.handed_in:

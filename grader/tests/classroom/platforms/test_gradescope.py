@@ -208,6 +208,18 @@ def test_a_misnamed_job_is_held_and_an_extension_counts(autograder):
     assert "b.rar is a kind of archive" in results["tests"][1]["output"]
 
 
+def test_a_late_rule_with_no_date_takes_gradescopes(autograder):
+    course = autograder / "source/course/course.toml"
+    write(course, re.sub("due = .*", "", course.read_text()))
+    metadata = {
+        "created_at": "2031-01-02T00:00:00Z",
+        "assignment": {"due_date": "2031-01-01T00:00:00Z"},
+    }
+    write(autograder / "submission_metadata.json", json.dumps(metadata))
+    results = results_of(autograder, {"word_count.py": solution_of("word-count")})
+    assert marks(results)["word-count"] == 18
+
+
 def test_running_out_of_time_is_said_and_fails_the_build(autograder):
     write(autograder / "source/autograder.json", '{"secret":"s","minutes":0.06}')
     results = results_of(autograder, {"word_count.py": "import time\ntime.sleep(60)"})

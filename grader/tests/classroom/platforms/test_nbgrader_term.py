@@ -35,7 +35,7 @@ def succeed(result):
 
 def test_penalties_decisions_and_feedback_by_either_command(tmp_path, monkeypatch):
     from mrdojo.catalog.course import course_here
-    from mrdojo.classroom.nbgrader.export import export_course
+    from mrdojo.classroom.platforms.nbgrader.export import export_course
 
     def marks():
         with nbgrader.gradebook as book:
@@ -48,6 +48,8 @@ def test_penalties_decisions_and_feedback_by_either_command(tmp_path, monkeypatc
 
     solution = private_course(tmp_path / "own")
     tests = "challenges/first_seen/test_first_seen.py"
+    heading = "def mapper(self, docno, line):"
+    solution = solution.replace(heading, f"{heading}\n        line = line.replace(' and ', ' ')")
     write(tmp_path / "own" / tests, TESTS[: TESTS.index("def test_a_word")].replace("from wo", "#"))
     own, course = course_here(None, tmp_path / "own"), tmp_path / "course"
     export_course(course, own, own.chosen)
@@ -85,9 +87,9 @@ def test_penalties_decisions_and_feedback_by_either_command(tmp_path, monkeypatc
     assert marks() == wanted
     # Each of these must reach a process that has already run the tests.
     for path, text, score in [
-        ("shared/word.txt", "love", 2.7),
+        ("shared/word.txt", "and", 2.7),
         ("shared/word.txt", "peace", 9),
-        (tests, TESTS + "    assert False", 2.7),
+        (tests, TESTS.replace("wanted_word() in", "'and' in"), 2.7),
     ]:
         write(Path(path), text)
         succeed(nbgrader.autograde(ID, "late", force=True))

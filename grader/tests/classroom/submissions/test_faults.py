@@ -1,24 +1,27 @@
 """Ambiguous, damaged and oversized submissions."""
 
+import io
 import random
 import stat
 import tarfile
-import tracemalloc
 import zipfile
 
 import pytest
 
-from mrdojo.classroom.intake import limits, read_class
+from mrdojo.classroom.submissions import limits, unpack
+from mrdojo.classroom.submissions.download import read_class
 from mrdojo.errors import UserError
 from uploads import (
-    CHALLENGES,
-    INDEX,
+    COURSE,
     JOB,
     contents,
     jobs,
     notebook,
     read_path,
     tarred,
+    unused,
+    why_held,
+    work,
     write,
     zipped,
 )
@@ -56,14 +59,14 @@ def read_folder(tmp_path):
 )
 def test_a_problem_is_one_students_alone(read_folder, files, problem):
     intake = read_folder({f"s1/{name}": file for name, file in files.items()} | {f"s2/{JOB}": "ok"})
-    assert problem in intake.students[0].problems[INDEX]
+    assert problem in why_held(intake.students[0])
     assert jobs(intake) == {"s1": None, "s2": "ok"}
 
 
 def test_an_unrelated_damaged_file_is_only_listed(read_folder):
     intake = read_folder({f"s1/{JOB}": "one", "s1/photos.zip": "no zip"})
     assert jobs(intake) == {"s1": "one"}
-    assert [entry.path for entry in intake.unmatched] == ["s1/photos.zip"]
+    assert unused(intake) == ["s1/photos.zip"]
 
 
 @pytest.mark.parametrize(("declared", "problem"), [(200 << 20, "100 MB"), (5, "damaged")])
@@ -71,26 +74,26 @@ def test_a_zip_cannot_unpack_to_more_than_it_declares(read_folder, declared, pro
     archive = bytearray(zipped({JOB: bytes(1 << 20)}))
     size_field = archive.rindex(b"PK\1\2") + 24
     archive[size_field : size_field + 4] = declared.to_bytes(4, "little")
-    assert problem in read_folder({"s1.zip": bytes(archive)}).students[0].problems[INDEX]
+    assert problem in why_held(read_folder({"s1.zip": bytes(archive)}).students[0])
 
 
 def test_a_tar_file_cannot_unpack_without_end(read_folder, monkeypatch):
     monkeypatch.setattr(limits, "STUDENT_ARCHIVE_BYTES", 1 << 20)
     intake = read_folder({"s1.tar.gz": tarred({".git/zeros": bytes(3 << 20)})})
-    assert "over the limit" in intake.students[0].problems[INDEX]
+    assert "over the limit" in why_held(intake.students[0])
 
 
 def test_a_link_in_a_tar_file_is_not_followed(read_folder):
     link = tarfile.TarInfo(JOB)
     link.type, link.linkname = tarfile.SYMTYPE, "notes.txt"
     intake = read_folder({"s1.tar": tarred({link: "", "notes.txt": "x"}, "")})
-    assert "is a link" in intake.students[0].problems[INDEX]
+    assert "is a link" in why_held(intake.students[0])
 
 
 def test_a_huge_index_is_refused_unread(read_folder, monkeypatch):
     monkeypatch.setattr(limits, "STUDENT_INDEX_BYTES", 1000)
     intake = read_folder({"s1.zip": zipped({f".git/{n}": "" for n in range(100)})})
-    assert "too many files" in intake.students[0].problems[INDEX]
+    assert "too many files" in why_held(intake.students[0])
 
 
 def test_links_are_never_followed(tmp_path):
@@ -101,8 +104,8 @@ def test_links_are_never_followed(tmp_path):
     (source / "s1/other").symlink_to(source / "s2")
     (source / "s2/h.py").symlink_to(source / "s1" / JOB)
     one, two, three = read_path(source).students
-    assert contents(one.jobs[INDEX].job.parent) == {JOB: b"one"}
-    assert "is a link" in two.problems[INDEX] and "is a link" in three.problems[INDEX]
+    assert contents(work(one).job.parent) == {JOB: b"one"}
+    assert "is a link" in why_held(two) and "is a link" in why_held(three)
 
 
 def test_utf8_names_without_the_flag(tmp_path):
@@ -127,7 +130,7 @@ def test_a_source_that_is_no_class(tmp_path, files, given, message):
 
 def test_scratch_may_not_lie_among_the_submissions(tmp_path):
     with pytest.raises(UserError, match="among the submissions"):
-        read_class(write(tmp_path, {f"s1/{JOB}": ""}), CHALLENGES, tmp_path / "out")
+        read_class(write(tmp_path, {f"s1/{JOB}": ""}), COURSE, tmp_path / "out")
 
 
 def test_randomly_damaged_zips_never_give_another_job(read_folder):
@@ -142,12 +145,26 @@ def test_randomly_damaged_zips_never_give_another_job(read_folder):
     assert len(found) == 300 and set(found.values()) == {"the job", None}
 
 
-def test_memory_does_not_hold_the_files(tmp_path):
-    source = write(
-        tmp_path / "class", {f"s{n}.zip": zipped({JOB: "#" * 200_000}) for n in range(40)}
-    )
-    tracemalloc.start()
-    intake = read_path(source)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert len(intake.students) == 40 and peak < 4 << 20
+def test_a_tar_file_whose_headers_multiply_is_read_under_a_cap_on_memory(read_folder, monkeypatch):
+    monkeypatch.setattr(limits, "READING_BYTES", 50 << 20)
+    packed = io.BytesIO()
+    for_every_member = {f"key{number}": "" for number in range(20_000)}
+    with tarfile.open(fileobj=packed, mode="w:gz", pax_headers=for_every_member) as archive:
+        for number in range(2000):
+            archive.addfile(tarfile.TarInfo(str(number)))
+    files = {"s1.tar.gz": packed.getvalue(), "s2/x.tgz": packed.getvalue(), f"s2/{JOB}": "ok"}
+    intake = read_folder(files)
+    assert "MB of memory to open" in why_held(intake.students[0])
+    assert jobs(intake) == {"s1": None, "s2": "ok"}
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"), [("while True: pass", "could not be read in 1 s"), ("1 / 0", "ZeroDiv")]
+)
+def test_whatever_an_upload_does_to_the_reader_holds_only_its_mark(
+    read_folder, monkeypatch, fault, reason
+):
+    monkeypatch.setattr(limits, "READING_SECONDS", 1)
+    monkeypatch.setattr(unpack, "job_from_cells", lambda cells: exec(fault))
+    intake = read_folder({"s1/a.ipynb": notebook("x = 1"), f"s2/{JOB}": "ok"})
+    assert reason in why_held(intake.students[0]) and jobs(intake) == {"s1": None, "s2": "ok"}

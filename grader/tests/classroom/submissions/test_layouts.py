@@ -6,16 +6,19 @@ from pathlib import Path
 
 import pytest
 
-from mrdojo.classroom.intake import read_class
+from mrdojo.catalog.course import Course, CourseFile, Late
+from mrdojo.classroom.submissions.download import read_class
 from uploads import (
-    CHALLENGES,
-    INDEX,
+    COURSE,
     JOB,
     contents,
     jobs,
     notebook,
     read_path,
     tarred,
+    unused,
+    why_held,
+    work,
     write,
     zipped,
 )
@@ -49,9 +52,9 @@ def test_a_folder_or_zip_for_each_student(read):
         }
     )
     assert jobs(intake) == {"s1": "one", "s2": "two", "s4": None, "élève": "three"}
-    assert {student.jobs[INDEX].job.name for student in intake.students if student.jobs} == {JOB}
-    assert [Path(entry.path).name for entry in intake.unmatched] == ["roster.txt", "essay.pdf"]
-    assert intake.students[1].jobs[INDEX].origin.endswith("s2.ZIP/hw/InvertedIndex.PY")
+    assert {work(student).job.name for student in intake.students if work(student).job} == {JOB}
+    assert [Path(path).name for path in unused(intake)] == ["roster.txt", "essay.pdf"]
+    assert work(intake.students[1]).origin.endswith("s2.ZIP/hw/InvertedIndex.PY")
 
 
 @pytest.mark.parametrize(
@@ -105,10 +108,8 @@ def test_a_whole_workspace_is_quiet(read):
     for clutter in ".mrdojo", ".git", ".ipynb_checkpoints", "lib/python3", "x/site-packages":
         workspace[f"dojo/{clutter}/{JOB}"] = "another"
     intake = read({"s1.zip": zipped(workspace)})
-    assert {JOB, "lib/text.py", "stop.txt"} <= set(
-        contents(intake.students[0].jobs[INDEX].job.parent)
-    )
-    assert intake.unmatched == []
+    assert {JOB, "lib/text.py", "stop.txt"} <= set(contents(work(intake.students[0]).job.parent))
+    assert unused(intake) == []
 
 
 def test_canvas(read):
@@ -124,7 +125,7 @@ def test_canvas(read):
             f"LATE_anon_12345_9007_{JOB}": "anonymous",
         }
     )
-    assert [(s.id, s.platform_id, s.late) for s in intake.students] == [
+    assert [(s.id, s.platform_id, work(s).marked_late) for s in intake.students] == [
         ("anon_12345", None, True),
         ("student01_101", "101", False),
         ("student01_102", "102", True),
@@ -132,8 +133,8 @@ def test_canvas(read):
         ("é-student_b_103", "103", False),
     ]
     assert list(jobs(intake).values()) == ["anonymous", "import helper", "namesake", None, "accent"]
-    assert intake.students[2].jobs[INDEX].late and intake.students[2].upload_id == "9005"
-    beside = contents(intake.students[1].jobs[INDEX].job.parent)
+    assert work(intake.students[2]).marked_late and intake.students[2].upload_number == 9005
+    beside = contents(work(intake.students[1]).job.parent)
     assert {"helper.py", "part-1.txt", "stop.txt"} <= set(beside)
 
 
@@ -141,7 +142,7 @@ def test_canvas_adds_a_uuid_to_a_much_repeated_name(read_folder):
     uuid = "0b5e6c1a-93f2-4d7e-8a41-123456789012"
     files = {f"a_1_2_inverted_index-{uuid}.py": "import util", f"a_1_3_util-{uuid}.py": "util"}
     [student] = read_folder(files).students
-    assert contents(student.jobs[INDEX].job.parent) == {JOB: b"import util", "util.py": b"util"}
+    assert contents(work(student).job.parent) == {JOB: b"import util", "util.py": b"util"}
 
 
 @pytest.mark.parametrize("classmates", [{}, {f"other_48000_9912000_{JOB}": ""}])
@@ -164,12 +165,12 @@ def test_canvas_names_with_numbers_in_them(read_folder, classmates, name, id):
 
 def test_canvas_helpers_uploaded_as_a_zip(read):
     intake = read({f"a_1_2_{JOB}": "import pkg", "a_1_3_pkg.zip": zipped({"pkg/__init__.py": "x"})})
-    assert contents(intake.students[0].jobs[INDEX].job.parent)["pkg/__init__.py"] == b"x"
+    assert contents(work(intake.students[0]).job.parent)["pkg/__init__.py"] == b"x"
 
 
 def test_two_uploads_of_a_helper_are_not_chosen_between(read_folder):
     files = {f"a_1_2_{JOB}": "import util", "a_1_3_util.py": "old", "a_1_4_util-1.py": "new"}
-    assert "needs util.py" in read_folder(files).students[0].problems[INDEX]
+    assert "needs util.py" in why_held(read_folder(files).students[0])
 
 
 def test_zips_that_only_look_like_canvas(read_folder):
@@ -193,7 +194,7 @@ def test_moodle(read):
         ("Student 03", "moodle", "13"),
     ]
     assert list(jobs(intake).values()) == ["one", "two", "import helper"]
-    assert contents(intake.students[2].jobs[INDEX].job.parent)["helper.py"] == b"three"
+    assert contents(work(intake.students[2]).job.parent)["helper.py"] == b"three"
 
 
 @pytest.mark.parametrize("given", ["", "submitted"])
@@ -207,13 +208,13 @@ def test_nbgrader(tmp_path, given):
         "submitted/s1/ps2/timestamp.txt": "2026-03-08 10:00:00.000000 -0500",
     }
     source = write(tmp_path / "course", course) / given
-    intake = read_class(source, CHALLENGES, tmp_path / "scratch")
+    intake = read_class(source, COURSE, tmp_path / "scratch")
     assert jobs(intake) == {"s1": "new\n"}
-    assert [(job.assignment, job.submitted_at) for job in intake.students[0].jobs.values()] == [
+    assert [(job.assignment, job.handed_in) for job in intake.students[0].submissions] == [
         ("ps1", datetime(2026, 3, 1, 14, 5, 9, tzinfo=UTC)),
         ("ps2", datetime(2026, 3, 8, 15, tzinfo=UTC)),
     ]
-    assert [entry.path.endswith(f"ps1/{JOB}") for entry in intake.unmatched] == [True]
+    assert [path.endswith(f"ps1/{JOB}") for path in unused(intake)] == [True]
 
 
 METADATA = """\
@@ -266,17 +267,17 @@ def test_gradescope(read, line_end):
         "three@example.edu": "group",
         "two@example.edu": "group",
     }
-    one, four, _, three, _ = intake.students
+    one, four, three, _, _ = intake.students
     assert (one.name, one.email) == ("Élève Un", "one@example.edu")
-    times = {student.jobs[INDEX].submitted_at for student in (one, three)}
+    times = {work(student).handed_in for student in (one, three)}
     assert times == {datetime(2026, 3, 1, 14, 5, 9, tzinfo=UTC)}
-    assert "missing from the export" in four.problems[INDEX]
+    assert "missing from the export" in why_held(four)
 
 
 def test_a_students_own_timestamp_does_not_count(read_folder):
     early = notebook("%%writefile timestamp.txt\n2000-01-01 00:00:00 UTC", f"%%writefile {JOB}\nx")
     intake = read_folder({"s1/ps1/a.ipynb": early, "s1/ps1/timestamp.txt": "2026-03-01 00:00:00"})
-    assert intake.students[0].submitted_at == datetime(2026, 3, 1, tzinfo=UTC)
+    assert work(intake.students[0]).handed_in == datetime(2026, 3, 1, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -286,14 +287,15 @@ def test_a_students_own_timestamp_does_not_count(read_folder):
 def test_nbgraders_zone_names(tmp_path, zone, due, hour):
     files = {f"s1/ps1/{JOB}": "one", "s1/ps1/timestamp.txt": f"2026-03-09 12:00:00.000000 {zone}"}
     due = datetime.fromisoformat(f"2026-03-09T00:00{due}")
-    intake = read_class(write(tmp_path / "class", files), CHALLENGES, tmp_path / "out", due=due)
-    assert intake.students[0].submitted_at == datetime(2026, 3, 9, hour, tzinfo=UTC)
+    course = Course(CourseFile(late=Late(due)), COURSE.available)
+    intake = read_path(write(tmp_path / "class", files), course=course)
+    assert work(intake.students[0]).handed_in == datetime(2026, 3, 9, hour, tzinfo=UTC)
 
 
 def test_an_unreadable_timestamp_is_listed(read_folder):
     intake = read_folder({f"s1/ps1/{JOB}": "one", "s1/ps1/timestamp.txt": "yesterday"})
-    assert intake.students[0].submitted_at is None
-    assert [entry.path for entry in intake.unmatched] == ["s1/ps1/timestamp.txt"]
+    assert work(intake.students[0]).handed_in is None
+    assert unused(intake) == ["s1/ps1/timestamp.txt"]
 
 
 def test_identical_copies_are_one_job(read):

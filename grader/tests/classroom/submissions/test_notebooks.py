@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from mrdojo.classroom.intake.cell_job import job_from_cells
-from mrdojo.classroom.intake.limits import Unusable
-from mrdojo.classroom.intake.notebooks import code_cells, written_files
+from mrdojo.classroom.submissions.cell_job import job_from_cells
+from mrdojo.classroom.submissions.limits import Unusable
+from mrdojo.classroom.submissions.notebooks import code_cells, written_files
 
 JOB = "word_count.py"
 HEADING = "class MRJob:\n    pass\n"

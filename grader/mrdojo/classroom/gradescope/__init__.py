@@ -1,1 +1,0 @@
-"""An autograder for Gradescope: `export` writes the package, and the rest runs inside it."""

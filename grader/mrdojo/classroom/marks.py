@@ -1,0 +1,295 @@
+"""A class's marks. Every table, page, sheet and gradebook takes its figures from here."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from mrdojo.catalog.challenges import Challenge
+from mrdojo.checks.results import ChallengeResult, Level
+from mrdojo.classroom.adjustments import EXCUSED, Adjustment
+from mrdojo.classroom.students import Student, Submission, UnusedFile
+from mrdojo.engine.jobs.sources import MAX_CODE_BYTES, JobTooLarge, job_files
+
+MISSING = "missing"
+OVERRIDDEN = "overridden"
+# A mark with one of these two is held: it has no score until the instructor has looked.
+NEEDS_REVIEW, GRADER_ERROR = "needs-review", "grader-error"
+NAMED_FILES = 3  # A reason to hold a mark names so many of the unused files.
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """Whatever is not known is None: Canvas, for one, says that work is late but not when."""
+
+    due: datetime | None = None  # With this student's extension.
+    handed_in: datetime | None = None
+    late_by: timedelta | None = None
+    days: int = 0  # The days that count. It is 0 if on time, or within the grace period.
+    percent: float = 0  # Of the earned mark that is lost.
+    past_cutoff: bool = False
+    of_replaced_work: bool = False  # Whether it is that of earlier work, which was more late.
+    unclear: str = ""  # Why the days cannot be told, where that could change the mark.
+
+
+@dataclass
+class Grade:
+    """One student's mark for one challenge.
+
+    Its fields are the facts: the work, the checks' result, the lateness and the instructor's
+    decision. The status and the score follow from those.
+    """
+
+    student: Student
+    challenge: str
+    max_score: float
+    submission: Submission | None = None
+    adjustment: Adjustment = Adjustment()
+    lateness: Lateness = Lateness()
+    result: ChallengeResult | None = None
+    result_key: str = ""  # Where the store has that result.
+    grader_fault: str = ""  # Why there is no result, though there is a job.
+    same_as: str = ""  # The shipped job that this one equals, if any.
+
+    @property
+    def job(self) -> Path | None:
+
+        return self.submission.job if self.submission else None
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.submission and self.submission.is_work)
+
+    def take(self, result: ChallengeResult) -> None:
+        if result.status == GRADER_ERROR:
+            self.result, self.grader_fault = None, " ".join(result.notes)
+        else:
+            self.result, self.grader_fault = result, ""
+
+    def files(self) -> dict[str, bytes]:
+        """What was graded, by name: the job first, then its helpers and data."""
+        if not (job := self.job):
+            return {}
+        try:
+            return job_files(job)
+        except JobTooLarge:
+            return {job.name: job.read_bytes()[:MAX_CODE_BYTES]}
+
+    # From the facts to the mark
+
+    @property
+    def status(self) -> str:
+        if self.adjustment.score is not None:
+            return EXCUSED if self.adjustment.score == EXCUSED else OVERRIDDEN
+        if self.grader_fault:
+            return GRADER_ERROR
+        if self._reason_for_review:
+            return NEEDS_REVIEW
+        return self.result.status if self.result else MISSING
+
+    @property
+    def earned(self) -> float:
+        """What the checks gave, before lateness and the instructor."""
+        return self.result.score if self.result else 0
+
+    @property
+    def after_lateness(self) -> float:
+        """The score that the work gets unless its mark is held or the instructor decides."""
+        percent = self.lateness.percent
+        return round(self.earned * (1 - percent / 100), 2) if percent else self.earned
+
+    @property
+    def score(self) -> float | None:
+        """The mark that counts, or None if it is held or excused."""
+        if self.held or self.excused:
+            return None
+        return self.after_lateness if self.override is None else self.override
+
+    @property
+    def holding_files(self) -> list[UnusedFile]:
+        """The unused files that might raise this mark. Full marks are never held."""
+        if not self.submission:
+            return []
+        might_raise_it = {
+            "job": self.earned < self.max_score,
+            "code": self.earned == 0,
+            "document": not self.has_work,
+            "text": False,
+        }
+        return [file for file in self.submission.unused if might_raise_it[file.kind]]
+
+    @property
+    def _reason_for_review(self) -> str:
+        if not (work := self.submission):
+            return ""
+        if work.problem:
+            return work.problem
+        if files := self.holding_files:
+            if not work.job:
+                return f"no job for {self.challenge} was found, but {_listed(files)}"
+            if work.is_starter:
+                return f"{work.origin} is the untouched starter, but {_listed(files)}"
+            return f"{work.origin} falls short of full marks, and {_listed(files)}"
+        return self.lateness.unclear if self.earned else ""
+
+    # For the tables and pages
+
+    @property
+    def held(self) -> bool:
+        return self.status in (NEEDS_REVIEW, GRADER_ERROR)
+
+    @property
+    def why_held(self) -> str:
+        """It names no other student, and tells nobody what to do."""
+        return self.grader_fault or self._reason_for_review if self.held else ""
+
+    @property
+    def how_to_release(self) -> str:
+        """What the instructor can do about a held mark."""
+        if self.grader_fault:
+            return "Mend the cause and grade again, or give a score in adjustments.csv."
+        if self.holding_files or (self.submission and self.submission.problem):
+            return (
+                "In adjustments.csv, give a score, or name the job under file and grade these "
+                "submissions again."
+            )
+        return "Give days_late in adjustments.csv."
+
+    @property
+    def excused(self) -> bool:
+        return self.status == EXCUSED
+
+    @property
+    def override(self) -> float | None:
+        """The instructor's score, which no penalty lowers."""
+        score = self.adjustment.score
+        return None if isinstance(score, str) else score
+
+    @property
+    def levels(self) -> dict[Level, float]:
+        return self.result.levels if self.result and not self.held else {}
+
+    @property
+    def late(self) -> bool:
+        return self.lateness.days > 0
+
+    @property
+    def penalty(self) -> float:
+        """The points that were taken off for lateness."""
+        if self.score is None or self.override is not None:
+            return 0
+        return round(self.earned - self.score, 2)
+
+    @property
+    def diagnosis(self) -> str:
+        failures = self.result.root_failures if self.result else []
+        return next((check.diagnosis or "" for check in failures), "")
+
+
+def _listed(files: Sequence[UnusedFile]) -> str:
+    reasons = [str(file) for file in files[:NAMED_FILES]]
+    if len(files) > NAMED_FILES:
+        reasons.append(f"{len(files) - NAMED_FILES} more files are unused")
+    return "; ".join(reasons)
+
+
+def new_grade(
+    student: Student,
+    challenge: str,
+    points: float,
+    adjustment: Adjustment,
+    set_work: Collection[str],
+) -> Grade:
+    """A mark with the work that counts, which is still to be checked.
+
+    `set_work` has the challenges that the class was asked to do. A job that is named after any
+    other may only be misnamed, so it is unused code.
+    """
+    work = student.submission_for(challenge, adjustment.file or "")
+    if _choice_has_changed(student, challenge, adjustment):
+        problem = "the choice of file has changed, so the submissions must be graded again"
+        work = Submission(challenge, problem=problem)
+    elif not (work and work.chosen_file) and (others := _jobs_outside(set_work, student)):
+        work = work or Submission(challenge)
+        work = replace(work, unused=(*work.unused, *others))
+    return Grade(student, challenge, points, work, adjustment)
+
+
+def _choice_has_changed(student: Student, challenge: str, adjustment: Adjustment) -> bool:
+    """Only the job is kept of an upload, so another file cannot be picked without the upload."""
+    history = student.history(challenge)
+    if adjustment.file:
+        # A row for all challenges names a folder or archive, which may have only some jobs.
+        among = history if adjustment.challenge else student.submissions
+        return not any(each.chosen_file == adjustment.file for each in among)
+    return bool(history and history[-1].chosen_file)
+
+
+def _jobs_outside(set_work: Collection[str], student: Student) -> list[UnusedFile]:
+    found = []
+    for challenge in sorted({each.challenge for each in student.submissions} - set(set_work)):
+        work = student.submission_for(challenge)
+        if not (work and work.job and work.is_work):
+            continue
+        # A workspace and nbgrader keep every week's job, each in a folder of its own.
+        is_in_its_folder = work.assignment or work.job.stem in work.origin.split("/")
+        if not is_in_its_folder:
+            reason = f"is named for {challenge}, which is no part of this assignment"
+            found.append(UnusedFile(work.origin, reason, "code"))
+    return found
+
+
+@dataclass
+class StudentMarks:
+    """One student's marks for the whole assignment."""
+
+    student: Student
+    grades: list[Grade]  # In the order of the assignment's challenges.
+    name: str  # As the sheet has it, or else as the download does.
+    scaled: tuple[float, float] | None = None  # The total on the sheet's scale, and its maximum.
+
+    @property
+    def why_no_total(self) -> str:
+        """The one rule for the terminal, the sheet and the pages. Empty if there is a total."""
+        if held := [grade.challenge for grade in self.grades if grade.held]:
+            return f"the mark for {', '.join(held)} is held"
+        if self.excused:
+            return "excused"
+        if all(grade.status in (MISSING, EXCUSED) for grade in self.grades):
+            return "no job was handed in"
+        return ""
+
+    @property
+    def excused(self) -> bool:
+        return all(grade.excused for grade in self.grades)
+
+    @property
+    def total(self) -> float | None:
+        if self.why_no_total:
+            return None
+        return round(sum(grade.score or 0 for grade in self.grades), 2)
+
+    @property
+    def maximum(self) -> float:
+        """An excused challenge counts neither for the student nor against them."""
+        return sum(grade.max_score for grade in self.grades if not grade.excused)
+
+
+@dataclass
+class ClassMarks:
+    challenges: list[Challenge]
+    students: list[StudentMarks] = field(default_factory=list)
+    strays: list[UnusedFile] = field(default_factory=list)  # Files that are no student's.
+    absent: list[str] = field(default_factory=list)  # Those in the sheet who handed in nothing.
+    notes: list[str] = field(default_factory=list)  # For the instructor alone.
+
+    @property
+    def all_grades(self) -> list[Grade]:
+        return [grade for marks in self.students for grade in marks.grades]
+
+    @property
+    def unused_files(self) -> list[UnusedFile]:
+        submissions = [grade.submission for grade in self.all_grades if grade.submission]
+        files = [*self.strays, *(file for each in submissions for file in each.unused)]
+        by_origin = {file.origin: file for file in files}
+        return [by_origin[origin] for origin in sorted(by_origin)]
