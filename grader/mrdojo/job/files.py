@@ -14,7 +14,7 @@ from io import BufferedIOBase, IncrementalNewlineDecoder
 from itertools import accumulate
 from pathlib import Path
 
-from mrdojo.job.decoding import decode_blocks
+from mrdojo.job.decoding import decode_blocks, decode_blocks_as
 from mrdojo.job.errors import InputError
 
 CHUNK_BYTES = 1 << 18
@@ -140,12 +140,19 @@ def documents(blocks: Iterable[bytes], name: str, first: int = 0) -> Iterator[tu
         position += len(block)
 
 
-def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
-    """The lines of a side file, whatever its encoding, line ends or compression."""
+def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> Iterator[str]:
+    """The lines of a side file, whatever its line ends or compression.
+
+    Without an `encoding`, it is told from the bytes, and the file is refused if that is unsure.
+    """
     line_ends = IncrementalNewlineDecoder(None, translate=True)
     unfinished = ""
     with _unpacked(Path(path)) as stream:
-        for text in decode_blocks(_blocks(stream), path):
+        blocks = _blocks(stream)
+        texts = (
+            decode_blocks_as(encoding, blocks, path) if encoding else decode_blocks(blocks, path)
+        )
+        for text in texts:
             text = unfinished + line_ends.decode(text)
             lines = text.split("\n")
             unfinished = lines.pop()

@@ -47,6 +47,21 @@ def test_convert_makes_a_utf8_copy_and_replaces_nothing(tmp_path, encoding):
     assert "already exists" in CliRunner().invoke(main, arguments).stderr
 
 
+def test_convert_can_be_told_an_encoding_that_it_is_unsure_of(tmp_path):
+    old, new = write(tmp_path / "old.txt", "Kamiński\r\n".encode("cp1250")), tmp_path / "new.txt"
+
+    def convert(*options):
+        return CliRunner().invoke(main, ["convert", *options, str(old), str(new)])
+
+    assert "--encoding NAME" in convert().stderr
+    assert "no such encoding" in convert("--encoding", "polish").stderr
+    assert "no such encoding" in convert("--encoding", "zip").stderr
+    assert "not saved as utf-8" in convert("--encoding", "utf-8").stderr
+    assert not new.exists()
+    assert convert("--encoding", "cp1250").exit_code == 0
+    assert new.read_bytes() == "Kamiński\n".encode()
+
+
 @pytest.mark.parametrize("way", ["run", "inline", "local"])
 def test_a_utf16_side_file_with_a_hash_in_its_path(tmp_path, way):
     write(tmp_path / "in.txt", "the café is open\n")
@@ -59,12 +74,14 @@ def test_a_utf16_side_file_with_a_hash_in_its_path(tmp_path, way):
     assert records_of(finished) == {"is": 1, "open": 1}
 
 
-def test_a_graded_job_reads_its_own_utf16_side_file(tmp_path):
-    write(tmp_path / "units.txt", "é\r\n".encode("utf-16"))
+@pytest.mark.slow
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1251"])
+def test_a_graded_job_reads_its_own_side_file(tmp_path, encoding):
+    write(tmp_path / "units.txt", "что\r\nкак\r\nэто\r\n".encode(encoding))
     source = solution_of("word-count", "yield word, 1", "yield word, self.unit").replace(
         "    def mapper(",
         "    FILES = ['units.txt']\n"
-        "    def mapper_init(self): self.unit = list(read_lines('units.txt')).count('é')\n"
+        "    def mapper_init(self): self.unit = list(read_lines('units.txt')).count('как')\n"
         "    def mapper(",
     )
     job = write(tmp_path / "job.py", "from mrdojo.job import read_lines\n" + source)

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from mrdojo.errors import UserError
-from mrdojo.job.decoding import decode
+from mrdojo.job.decoding import WESTERN, UnsureEncoding, decode
 
 MAX_FILES = 200
 MAX_BYTES = 16 << 20
@@ -92,17 +92,27 @@ def _fits(paths: list[Path], found: dict[str, bytes]) -> bool:
 
 
 def runnable(source: bytes) -> bytes:
-    """Code as Python can read it, even if it was saved as UTF-16 or Windows-1252."""
-    if parsed(source):
+    """Code as Python can read it, even if it was saved as UTF-16 or in an older encoding."""
+    if _syntax_tree(source):
         return source  # It may declare an encoding of its own.
     try:
         return decode(source, "the job").text.encode()
+    except UnsureEncoding:
+        # Accents in code are nearly always in comments, where a wrong one does no harm.
+        return source.decode(WESTERN, "replace").encode()
     except UserError:
         return source
 
 
 def parsed(source: bytes | str) -> ast.Module | None:
-    """The syntax tree, or None for code that Python would refuse."""
+    """The syntax tree, or None for code that Python would refuse however it was saved."""
+    tree = _syntax_tree(source)
+    if tree or isinstance(source, str) or source.isascii():
+        return tree
+    return _syntax_tree(runnable(source))
+
+
+def _syntax_tree(source: bytes | str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
