@@ -178,7 +178,10 @@ def death(status: int) -> Failure:
     if status == pipes.OUT_OF_MEMORY:
         return Failure("memory", "The job ran out of memory.")
     how = f"signal {-status}" if status < 0 else f"exit status {status}"
-    return Failure("exit", f"The job's process ended before its task had finished ({how}).")
+    message = f"The job's process ended before its task had finished ({how})."
+    if status == -signal.SIGSEGV:
+        message += " One way to cause this is very deep recursion after sys.setrecursionlimit."
+    return Failure("exit", message)
 
 
 def _with_verdict(outcome: Outcome, verdict: Failure | None) -> Outcome:

@@ -15,6 +15,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from io import BufferedIOBase
+from itertools import count
 from typing import Any, NoReturn
 
 import msgspec
@@ -36,6 +37,9 @@ from mrdojo.job.decoding import load_decoder
 _COMMON_IMPORTS = ("dataclasses", "heapq", "string", "encodings.utf_8_sig")
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS, errno.ENFILE, errno.ENOMEM)
 _KEPT_VARIABLES = ("PYTHONHASHSEED", "SYSTEMROOT", "OMP_NUM_THREADS")
+MAX_RECURSION = 50_000
+# Each task leaves some garbage, which in the end would fill the memory that the job is allowed.
+TASKS_PER_WORKER = 1000
 
 
 def main(standard_paths: list[str]) -> None:
@@ -49,6 +53,7 @@ def main(standard_paths: list[str]) -> None:
     confinement = Confinement(rules) if rules and rules.confined else None
     if rules:
         importlib.import_module("chardet")  # Its compiled part is about to be out of reach.
+        _cap_recursion()
         packages = restrict_imports(standard_paths, rules.allowed_imports)
         for name in os.environ.keys() - _KEPT_VARIABLES:
             del os.environ[name]
@@ -78,6 +83,16 @@ def main(standard_paths: list[str]) -> None:
     for name in os.listdir(root):  # The folder itself is out of a confined template's reach.
         remove_tree(os.path.join(root, name))
     os._exit(0)  # Nothing here needs Python's slow farewell.
+
+
+def _cap_recursion() -> None:
+    """Let a job raise the recursion limit only so far that endless recursion still ends quickly."""
+    set_limit = sys.setrecursionlimit
+
+    def set_capped_limit(limit: int, /) -> None:
+        set_limit(min(limit, MAX_RECURSION))
+
+    sys.setrecursionlimit = set_capped_limit
 
 
 def _silence(*descriptors: int) -> None:
@@ -139,7 +154,7 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
         signal.signal(signal.SIGXCPU, out_of_time)
     try:
         pipes.send(outgoing, Outcome())  # From here on, a failure is the job's.
-        while True:
+        for served in count(1):
             request = pipes.REQUESTS.decode(pipes.receive(incoming))
             serving = Serving(request, progress, give_up)
             try:
@@ -150,7 +165,7 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
                 give_up(Outcome(failure=Failure("machine", f"a task could not be set up: {error}")))
             is_sharing = bool(request.task and request.task.probes.shared_modules)
             is_clean = _files_are_closed(free_at_first) and pristine() and folders.are_clean
-            outcome.reusable = is_sharing or is_clean
+            outcome.reusable = is_sharing or (is_clean and served < TASKS_PER_WORKER)
             if request.forgets_imports and not forget_imports(first_modules):
                 outcome.reusable = False
             pipes.send(outgoing, outcome)

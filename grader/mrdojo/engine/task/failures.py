@@ -5,7 +5,7 @@ import os
 import reprlib
 import traceback
 from bdb import BdbQuit
-from collections.abc import Iterable
+from itertools import islice
 from types import FrameType
 
 from mrdojo.engine.jobs.interface import Refusal
@@ -18,20 +18,33 @@ MAX_FRAMES = 8
 MAX_MESSAGE = 1000
 
 
-def stack_at(frame: FrameType) -> list[traceback.FrameSummary]:
-    """The calls that lead to a frame, the outermost first."""
+def stopped_at(frame: FrameType, loader: Loader) -> str:
+    """The job's last few calls on the way to this frame."""
+    own = (call for call in traceback.walk_stack(frame) if loader.owns(call[0].f_code.co_filename))
     stack = []
-    for caller, line in traceback.walk_stack(frame):
+    for caller, line in islice(own, MAX_FRAMES):
         code = caller.f_code
         # The jump back to the top of a loop, where a job is often stopped, may have no line.
         earlier = [n for start, _, n in code.co_lines() if n and start <= caller.f_lasti]
         stack.append(traceback.FrameSummary(code.co_filename, line or earlier[-1], code.co_name))
-    return stack[::-1]
+    return _as_text(stack[::-1])
 
 
-def own_frames(frames: Iterable[traceback.FrameSummary], loader: Loader) -> str:
-    own = [frame for frame in frames if loader.owns(frame.filename)][-MAX_FRAMES:]
-    text = "".join(traceback.StackSummary.from_list(own).format())
+def _raised_at(error: BaseException, loader: Loader) -> str:
+    """The job's last few calls on the way to this error."""
+    # Deep recursion leaves a great many calls. Looking up the code of each would take seconds.
+    calls = []
+    call = error.__traceback__
+    while call:
+        calls.append(call)
+        call = call.tb_next
+    own = (call for call in reversed(calls) if loader.owns(call.tb_frame.f_code.co_filename))
+    stack = [traceback.extract_tb(call, limit=1)[0] for call in islice(own, MAX_FRAMES)]
+    return _as_text(stack[::-1])
+
+
+def _as_text(stack: list[traceback.FrameSummary]) -> str:
+    text = "".join(traceback.StackSummary.from_list(stack).format())
     return plain(text.replace(os.getcwd() + os.sep, "")).rstrip()
 
 
@@ -41,9 +54,11 @@ def describe(error: BaseException, loader: Loader) -> Failure:
     cause = error.__cause__ or error if isinstance(error, Unencodable) else error
     if isinstance(cause, MemoryError):
         traceback.clear_frames(error.__traceback__)  # Describing it needs some room.
-    summary = "".join(traceback.format_exception_only(cause)).replace(os.getcwd() + os.sep, "")
+    # With no limit, this would look up every call of each error that led to this one.
+    lines = traceback.TracebackException(type(cause), cause, None, limit=0).format_exception_only()
+    summary = "".join(lines).replace(os.getcwd() + os.sep, "")
     failure = Failure("exception", plain(summary.rstrip()[:MAX_MESSAGE]), type(cause).__name__)
-    failure.traceback = own_frames(traceback.extract_tb(cause.__traceback__), loader)
+    failure.traceback = _raised_at(cause, loader)
     if isinstance(cause, MemoryError):
         failure.kind, failure.message = "memory", "The job ran out of memory."
     elif isinstance(error, Unencodable):

@@ -57,9 +57,7 @@ class Serving:
     def interrupt(self, failure: Failure, frame: FrameType | None = None) -> None:
         """Report where the job is and end the process. An exception could be swallowed."""
         if self.loader:
-            failure.traceback = failures.own_frames(
-                failures.stack_at(frame or sys._getframe()), self.loader
-            )
+            failure.traceback = failures.stopped_at(frame or sys._getframe(), self.loader)
         if self.give_up:
             self.give_up(self._failed(failure))
 
