@@ -10,6 +10,7 @@ from mrdojo.checks.comparing import Answer, Comparison, compare
 from mrdojo.engine.messages import Outcome, Probes, Task
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import Inputs
+from mrdojo.engine.sandbox.limits import TOO_MANY_STEPS
 from mrdojo.engine.schedule import Schedule
 
 LAPTOP = Schedule()
@@ -67,6 +68,11 @@ class JudgedRun:
     def is_runaway(self) -> bool:
         """Whether the job had to be stopped, which makes it costly to run again."""
         return bool(self.run.failure and self.run.failure.kind in RUNAWAYS)
+
+    @property
+    def has_too_many_steps(self) -> bool:
+        """Whether a count of steps or tasks stopped the job. That says nothing of its answer."""
+        return bool(self.run.failure and self.run.failure.error_type == TOO_MANY_STEPS)
 
     @property
     def is_small(self) -> bool:

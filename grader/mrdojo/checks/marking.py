@@ -65,7 +65,8 @@ class Marking:
                 raise
             return True
 
-        hidden.confirm(self.job, test.title, passes)
+        with self.job.counting_tasks_apart():
+            hidden.confirm(self.job, test.title, passes)
 
     def record(self, test: ChallengeTest, error: BaseException | None) -> CheckResult | None:
         """Note how a test ended. A test that skips itself does not count."""
@@ -137,7 +138,8 @@ class Marking:
     def _really_works(self) -> bool:
         """Whether the job earned its partial marks by working, and not by remembering answers."""
         remembers = any(check.diagnosis == hidden.DIAGNOSIS for check in self.checks)
-        return not remembers and hidden.solves_a_new_input(self.job)
+        with self.job.counting_tasks_apart():
+            return not remembers and hidden.solves_a_new_input(self.job)
 
     def _notes(self) -> list[str]:
         if any(check.diagnosis in ("never-called", "not-written") for check in self.checks):

@@ -28,6 +28,7 @@ MISTAKES = [exhibit for exhibit in EXHIBITS if exhibit.level]
 # These need a secret seed or another kind of challenge, or take long to show. Others test them.
 OTHERS = {"json-for-text", "only-public-inputs", "crash"}
 RUNAWAYS = {"out-of-memory", "over-limit", "endless-loop", "endless-printing", "endless-rounds"}
+RUNAWAYS |= {"too-many-steps"}
 SHOWS_INPUT = re.compile(r"(Input|\S+\.(txt|tsv|stop)) ")
 REGENERATE = (
     'python -c "from mrdojo.catalog.challenges import find_all; '

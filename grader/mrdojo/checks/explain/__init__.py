@@ -26,10 +26,11 @@ def smallest_failure(judge: Judge, failed: JudgedRun, effort: Effort = USUAL_EFF
     if failed.is_runaway or not failed.run.steps:
         return failed  # It would be slow to run again, or it did not get as far as its input.
     smallest, ran_away = failed, False
+    steps_left = effort.steps
 
     def fails_alike(case: Case, schedule: Schedule) -> bool:
-        nonlocal smallest, ran_away
-        if ran_away:
+        nonlocal smallest, ran_away, steps_left
+        if ran_away or steps_left <= 0:
             return False
         try:
             candidate = judge.run(case, schedule)
@@ -38,6 +39,7 @@ def smallest_failure(judge: Judge, failed: JudgedRun, effort: Effort = USUAL_EFF
         except OutOfTime:
             ran_away = True
             return False
+        steps_left -= len(candidate.run.steps)
         ran_away = candidate.is_runaway
         # On the same input any failure is the same fault. On another, it may be a new one.
         is_alike = case is smallest.case or _symptom(candidate) == _symptom(smallest)

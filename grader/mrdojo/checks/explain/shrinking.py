@@ -29,6 +29,7 @@ Part = Literal["files", "side_files"]
 class Effort:
     runs: int = 150
     bytes: int = 4_000_000  # of input, over all the runs
+    steps: int = 1500  # over all the runs, counting every round
 
 
 USUAL_EFFORT = Effort()

@@ -1,5 +1,7 @@
 """Runs a job that is not trusted: its code, input and output all cross a pipe, within limits."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Self
@@ -9,14 +11,16 @@ from mrdojo.engine.jobs.sources import JobTooLarge, job_files
 from mrdojo.engine.messages import Failure, Outcome, Piece, Plan, Probes, Program, Request, Task
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.local import Runner
-from mrdojo.engine.sandbox.limits import Allowance
+from mrdojo.engine.runners.turns import too_many_steps
+from mrdojo.engine.sandbox.limits import MAX_TASKS, Allowance
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 from mrdojo.job.rounds import MAX_ROUNDS
 
 # The error types of two faults for which Python has no error.
 NO_MAIN, SHADOWED = "NoMainGuard", "ShadowedModule"
-MAX_STEPS = 500  # Many jobs write their rounds out as a list. The time limits bound the cost.
+MAX_STEPS = 500  # Many jobs write their rounds out as a list.
+MAX_STEPS_RUN = 1000  # on one input, where a repeated step counts in every round
 MAX_REDUCERS = 200
 # A task gets its `seconds` once more for each this many bytes of input.
 BYTES_PER_EXTRA_TIME = 100_000
@@ -64,6 +68,15 @@ class GradedJob:
 
     def with_files(self, files: dict[str, bytes]) -> Self:
         return type(self)(self.script, files, self.workers, self.seconds)
+
+    @contextmanager
+    def counting_tasks_apart(self) -> Iterator[None]:
+        """Give the runs in this block tasks of their own, so that the other runs lose none."""
+        left, self._allowance.tasks = self._allowance.tasks, MAX_TASKS
+        try:
+            yield
+        finally:
+            self._allowance.tasks = left
 
     def plan(self, inputs: Inputs) -> Outcome:
         if self._refusal:
@@ -114,10 +127,11 @@ class GradedJob:
             probes,
             self._renewed(inputs, seconds),
             print_limit=PRINT_BYTES + PRINT_BYTES_PER_INPUT_BYTE * inputs.size,
+            step_limit=MAX_STEPS_RUN,
         )
 
     def _renewed(self, inputs: Inputs, task_seconds: float | None = None) -> Allowance:
-        """The allowance for one more run. Only the time for all of the runs is not given anew."""
+        """The allowance for one more run. The time and tasks for all runs are not given anew."""
         usual = self.seconds * (1 + inputs.size // BYTES_PER_EXTRA_TIME)
         self._allowance.task_seconds = min(task_seconds or usual, usual)
         self._allowance.output_bytes = self.output_bytes
@@ -159,6 +173,10 @@ def _objection(plan: Plan | None, program: Program) -> Failure | None:
         return Failure("limit", f"A graded job may have at most {MAX_STEPS} steps.")
     if any(not 0 <= (step.loop.times or 0) <= MAX_ROUNDS for step in plan.steps if step.loop):
         return Failure("limit", f"A graded job may repeat a step at most {MAX_ROUNDS} times.")
+    fixed = [step.loop for step in plan.steps if step.loop and step.loop.counter_group is None]
+    repeats = sum(loop.steps * ((loop.times or 1) - 1) for loop in fixed)
+    if len(plan.steps) + repeats > MAX_STEPS_RUN:
+        return too_many_steps(MAX_STEPS_RUN)
     if any(not 0 <= (step.pinned_reducers or 0) <= MAX_REDUCERS for step in plan.steps):
         return Failure("limit", f"A graded job may ask for at most {MAX_REDUCERS} reducers.")
     for path in (plan.files | plan.py_files | plan.archives).values():

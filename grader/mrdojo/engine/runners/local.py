@@ -42,6 +42,7 @@ class Runner:
     probes: Probes = Probes()
     allowance: Allowance | None = None
     print_limit: int | None = None
+    step_limit: int | None = None  # how many steps may run, counting every round
     cores: int = 1
     first_hash: int = 0  # which of the pool's hash seeds comes first, if the schedule mixes them
     on_disk: bool = False
@@ -52,7 +53,7 @@ class Runner:
     def run(self, inputs: list[Split]) -> Run:
         run = Run()
         folder = ""
-        for step_run in steps_to_run(self.plan, run):
+        for step_run in steps_to_run(self.plan, run, self.step_limit):
             folder_before = folder
             folder = tempfile.mkdtemp(dir=self.workers.root) if self.on_disk else ""
             self._run_step(step_run, inputs, folder)
@@ -148,6 +149,8 @@ class Runner:
         return outcomes
 
     def run_task(self, task: Task, progress: Callable[[float], None] = lambda _: None) -> Outcome:
+        if self.allowance and (refusal := self.allowance.take_task(task, len(self.plan.steps))):
+            return Outcome(failure=refusal)
         # Reducers start on the other seed, so that even one mapper and one reducer differ.
         turn = task.number + task.step_number + task.round + (task.split is None)
         takes_turns = self.sized_by_input and sizing.is_one_of_many(task) and can_fork()

@@ -5,13 +5,17 @@ from dataclasses import replace
 
 from mrdojo.engine.messages import Failure, Plan
 from mrdojo.engine.results import Run, StepRun
+from mrdojo.engine.sandbox.limits import TOO_MANY_STEPS
 from mrdojo.job.rounds import LoopError, turns
 
 
-def steps_to_run(plan: Plan, run: Run) -> Iterator[StepRun]:
+def steps_to_run(plan: Plan, run: Run, step_limit: int | None = None) -> Iterator[StepRun]:
     """Add each step to the run, for the runner to fill in. It ends at the first failure."""
     try:
         for turn in turns([step.loop for step in plan.steps], lambda: run.steps[-1].counters()):
+            if len(run.steps) == step_limit:
+                run.failure = too_many_steps(step_limit)
+                return
             step = plan.steps[turn.step]
             step = replace(step, jobconf=step.jobconf | turn.jobconf)
             run.steps.append(StepRun(step, number=turn.step, round=turn.round))
@@ -21,3 +25,8 @@ def steps_to_run(plan: Plan, run: Run) -> Iterator[StepRun]:
                 return
     except LoopError as error:
         run.failure = Failure("limit", str(error), "EndlessRounds")
+
+
+def too_many_steps(limit: int) -> Failure:
+    message = f"A graded job may run at most {limit:,} steps on one input, counting every round."
+    return Failure("limit", message, TOO_MANY_STEPS)

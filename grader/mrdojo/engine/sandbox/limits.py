@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from mrdojo.engine.messages import Failure, Request, Rules
+from mrdojo.engine.messages import Failure, Request, Rules, Task
 from mrdojo.engine.sandbox.processes import MachineError, Process
 from mrdojo.engine.sandbox.scratch import is_overfull
 
@@ -15,6 +15,13 @@ POLL_SECONDS = 0.05
 SLEEP_FACTOR, LEAST_SLEEP_SECONDS = 5, 5
 # How long a task that is out of time gets to say which line it is stuck on.
 GRACE_SECONDS = 0.5
+# Tiny tasks use little of a job's time and much of the grader's, so they are counted as well.
+MAX_TASKS = 30_000
+# Every task builds the job's whole list of steps, so it counts once more for each this many.
+STEPS_PER_EXTRA_TASK = 100
+# In a loop, or after the first few steps, it also counts once more for each this many bytes.
+BYTES_PER_EXTRA_TASK, FEW_STEPS = 10_000, 10
+TOO_MANY_STEPS = "TooManySteps"  # an error type
 
 
 @dataclass
@@ -24,6 +31,20 @@ class Allowance:
     task_seconds: float  # of processor time, for each task
     output_bytes: int  # left for all of them
     total_seconds: float  # of working or sleeping, left for all of them
+    tasks: int = MAX_TASKS  # left for all of them
+
+    def take_task(self, task: Task, steps_in_job: int) -> Failure | None:
+        """Count one more task. Returns a failure if the job has none left."""
+        self.tasks -= 1 + steps_in_job // STEPS_PER_EXTRA_TASK
+        if task.round or task.step_number >= FEW_STEPS:
+            self.tasks -= task.bytes_in // BYTES_PER_EXTRA_TASK
+        if self.tasks >= 0:
+            return None
+        message = (
+            f"The job has used up the {MAX_TASKS:,} tasks that it may run in all of its checks. "
+            "Every step and every round takes new tasks, and a large one counts as several."
+        )
+        return Failure("limit", message, TOO_MANY_STEPS)
 
 
 @dataclass(eq=False)

@@ -15,6 +15,8 @@ def diagnose(lab: Experiments) -> tuple[str | None, dict[str, str]]:
     failure = smallest.run.failure
     suspects = [method for method in uncalled_methods(files) if method.may_change_the_answer]
     never_called = "never-called", {"Your code": "\n".join(map(str, suspects))}
+    if smallest.has_too_many_steps:
+        return from_crash.cause(smallest.run), {}
     if smallest.case.first_docno and not smallest.is_runaway:
         return "long-docnos", {}
     if not failure and any(method.meant for method in suspects):

@@ -13,6 +13,7 @@ from mrdojo.engine.results import Run
 from mrdojo.engine.schedule import Schedule
 
 WATCHED = Probes(events=True)
+MOST_STEPS = 150  # Experiments on a longer run would use up the job's tasks.
 # A challenge's `diagnose` is given a case, the right records and the job's. It returns the cause
 # that fits them, or yields every one that does.
 OwnDiagnosis = Callable[[Case, Any, Any], str | Iterable[str] | None]
@@ -30,7 +31,8 @@ class Experiments:
     @property
     def can_experiment(self) -> bool:
         smallest = self.smallest
-        return smallest.is_small and bool(smallest.run.steps) and not smallest.is_runaway
+        is_short = 0 < len(smallest.run.steps) <= MOST_STEPS
+        return smallest.is_small and is_short and not smallest.is_runaway
 
     @property
     def has_combiner(self) -> bool:
