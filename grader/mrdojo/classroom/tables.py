@@ -45,7 +45,7 @@ def read_table(path: Path) -> Table:
     try:
         text, encoding = decode(content, path)
     except UserError as error:
-        raise UserError(f'{error} In a spreadsheet, choose "CSV UTF-8".') from None
+        raise UserError(f'{error}\nA spreadsheet calls that form "CSV UTF-8".') from None
     table = max((_parsed(text, separator, encoding) for separator in ",;\t"), key=_split_rows)
     if table.broken_row:
         raise UserError(f"{path}: row {table.broken_row} has a stray quote")

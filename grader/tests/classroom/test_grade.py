@@ -124,7 +124,8 @@ def test_a_killed_run_resumes_to_the_same_grades(tmp_path):
     hand_in(tmp_path, **{f"s{n}": [RIGHT, WASTEFUL][n % 2] + f"\n# {n}" for n in range(8)})
     args = [sys.executable, "-m", "mrdojo", "grade", "class", "--out", "out"]
     with subprocess.Popen(args, cwd=tmp_path, stdout=subprocess.DEVNULL) as first:
-        while not any(tmp_path.glob("out/private/results/*.json")) and first.poll() is None:
+        # The first result is that of the course's own solution.
+        while len(list(tmp_path.glob("out/private/results/*.json"))) < 2 and first.poll() is None:
             time.sleep(0.02)
         time.sleep(random.Random(4).uniform(0, 0.3))
         first.kill()

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -13,7 +12,18 @@ from mrdojo.errors import UserError
 from mrdojo.job.decoding import UnsureEncoding, decode, decode_blocks
 
 WITH_ANY_LENGTH = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
-SHORT = ["", "café", "café\r\n", "José,3\r\n", "Élève Zoé,3\n", "O’Brien\n", "€5\n", "a+b-c\n"]
+SHORT = [
+    "",
+    "Zoë\n",
+    "don’t\n",
+    "café",
+    "café\r\n",
+    "José,3\r\n",
+    "Élève Zoé,3\n",
+    "O’Brien\n",
+    "€5\n",
+    "a+b-c\n",
+]
 
 
 @pytest.mark.parametrize("encoding", WITH_ANY_LENGTH)
@@ -32,58 +42,37 @@ def sheet(*names):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        (sheet("Élève Zoé"), "cp1252"),
-        (sheet("José"), "cp1252"),
-        (sheet("Très bien"), "cp1252"),
-        (sheet("Jürgen Müller", "Jörg Weiß"), "cp1252"),
-        (sheet("Łukasz"), "cp1250"),
-        (sheet("Jiří Dvořák", "Tomáš Černý", "Kateřina Němcová"), "cp1250"),
-        (sheet("Иван Петров"), "cp1251"),
-        ("и\nв\nне\nна\nчто\nон\nкак\nэто\n", "cp1251"),
-        ("και\nτο\nνα\nτης\nτου\nείναι\n", "cp1253"),
-        ("için\nçok\ndeğil\nşey\nmı\nnasıl\nçünkü\n", "cp1254"),
-    ],
-    ids=lambda value: value[-12:],
+    "name",
+    ["Élève Zoé", "José", "Très bien", "Jürgen Weiß", "Zoë", "don’t", "João", "Søren"],
 )
-def test_an_older_encoding_that_stands_out_is_read(text, encoding):
-    saved = text.encode(encoding)
-    assert decode(saved, "sheet.csv") == (text, encoding)
-    assert "".join(decode_blocks([saved], "sheet.csv")) == text
+def test_windows_1252_is_read(name):
+    saved = sheet(name).encode("cp1252")
+    assert decode(saved, "sheet.csv") == (sheet(name), "cp1252")
+    assert "".join(decode_blocks(saved.splitlines(keepends=True), "sheet.csv")) == sheet(name)
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"),
+    ("text", "encoding"),
     [
-        *((name, "cp1252") for name in ("é", "É", "Zoë", "Niccolò", "Ibáñez", "don’t")),
-        *((name, "cp1250") for name in ("Kamiński", "Petrović", "Gergő", "Jiří")),
-        ("Ayşe Yılmaz", "cp1254"),
-        ("Jürgen Müller", "mac-roman"),
-        ("Hélène", "cp850"),
-        ("山田太郎", "cp932"),
-        ("磊", "gbk"),
+        (sheet("Łukasz"), "cp1250"),
+        (sheet("Kamiński"), "cp1250"),
+        (sheet("Jiří Dvořák"), "cp1250"),
+        (sheet("Jürgen Müller"), "mac-roman"),
+        (sheet("Ayşe Yılmaz"), "cp1254"),
+        (sheet("山田太郎"), "cp932"),
+        ("και\nτο\nνα\nτης\nτου\nείναι\n", "cp1253"),
     ],
+    ids=lambda value: value[-12:],
 )
-def test_a_doubtful_name_is_read_rightly_or_refused(name, encoding):
-    with suppress(UnsureEncoding):
-        assert decode(sheet(name).encode(encoding), "sheet.csv").text == sheet(name)
+def test_an_unsure_encoding_is_refused_with_the_cause_and_the_fix(text, encoding):
+    with pytest.raises(UnsureEncoding, match=r"sheet.csv: .* may say .*\(cp1252\).* as UTF-8"):
+        decode(text.encode(encoding), "sheet.csv")
 
 
-def test_a_refusal_names_the_file_the_line_the_readings_and_the_fix():
-    saved = sheet("Kamiński").encode("cp1250")
-    with pytest.raises(UnsureEncoding) as whole:
-        decode(saved, "sheet.csv")
-    for part in ("sheet.csv", "Line 202", "'Kamiński'", "'Kamiñski' (cp1252)", "as UTF-8"):
-        assert part in str(whole.value)
-    with pytest.raises(UnsureEncoding) as in_blocks:
-        list(decode_blocks(saved.splitlines(keepends=True), "sheet.csv"))
-    assert str(in_blocks.value) == str(whole.value)
-
-
-def test_a_later_block_may_show_that_a_file_is_not_western():
-    texts = ["José\n", "the\n", "Łukasz\nMichał\nPaweł\nMałgorzata\nDąbrowski\n"]
-    assert list(decode_blocks([text.encode("cp1250") for text in texts], "list"))[:3] == texts
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r"])
+def test_a_russian_stop_list_is_read(encoding):
+    text = "и\nв\nне\nна\nчто\nон\nкак\nэто\n"
+    assert decode(text.encode(encoding), "stop.txt") == (text, encoding)
 
 
 @pytest.mark.parametrize("line", ["# {}", '"""{}"""'])

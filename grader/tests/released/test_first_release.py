@@ -21,6 +21,11 @@ from support import mrdojo_in_process, write
 RELEASED = Path(__file__).parent
 NAMES = json.loads((RELEASED / "names.json").read_bytes())
 PRIVATE_TESTS = "challenges/first_seen/test_first_seen.py"
+STRICTER = """
+@pytest.mark.robust
+def test_stricter(job):
+    assert b"# mended" in job.judge.job.files["first_seen.py"]
+"""
 
 
 def mrdojo(*args, cwd, statuses=(0,)):
@@ -75,7 +80,9 @@ def test_a_courses_workspace_checks_and_takes_mended_tests(old):
     workspace, tests = old / "for-the-course", old / "course" / PRIVATE_TESTS
     assert score("first-seen", workspace) == 20
     before = tests.read_text()
-    write(tests, before + "\n@pytest.mark.robust\ndef test_stricter(job):\n    assert False\n")
+    write(tests, before + STRICTER)
+    solution = old / "course/solutions/first_seen.py"
+    write(solution, solution.read_text() + "# mended")
     mrdojo("init", workspace, cwd=old / "course")
     assert score("first-seen", workspace) == 16
     assert (workspace / f"{PRIVATE_TESTS}.old").read_text() == before

@@ -37,7 +37,7 @@ LAYERS = [
 @pytest.mark.parametrize(
     "challenges",
     [CHALLENGES[:3], pytest.param(CHALLENGES[3:], marks=pytest.mark.slow)],
-    ids=["the first three", "the others"],
+    ids=["the first three", "the_others"],
 )
 def test_solutions_earn_full_marks_and_starters_none(challenges, tmp_path):
     finished = mrdojo("selfcheck", *(challenge.id for challenge in challenges), cwd=tmp_path)

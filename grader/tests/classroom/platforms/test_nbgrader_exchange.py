@@ -126,7 +126,8 @@ def test_from_release_to_totals(course):
     assert exported() == {"copy": "10.0", "file": "10.0", "held": "", "late": "4.0"}
     args = "submitted", "--out", "results", "--gradebook", "gradebook.db"
     succeed(mrdojo("grade", *args, cwd=course))
-    assert set(totals().values()) == {"/16"}  # The answers are still to be marked.
+    # nbgrader gives 0 for an answer that was left as it was. The others are still to be marked.
+    assert totals() == {"copy": "/16", "file": "10/16", "held": "/16", "late": "/16"}
     with api.Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
         for name in ("copy", "file", "held", "late"):
             for cell in ("why", "try"):
