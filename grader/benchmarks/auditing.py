@@ -17,7 +17,7 @@ from mrdojo.catalog.challenges import find_all
 from mrdojo.catalog.gallery import Exhibit, gallery
 from mrdojo.engine.runners.launch import Launch
 from mrdojo.errors import UserError
-from mrdojo.explore.demo import command_line
+from mrdojo.outputs.demo import command_line
 
 COUNTING = Path(__file__).with_name("plain_jobs") / "counting.py"
 TRIES = 3

@@ -11,7 +11,7 @@ from statistics import median
 from measuring import MRDOJO, Row, row, timed
 
 from mrdojo.catalog.challenges import Challenge, find_all
-from mrdojo.explore.demo import command_line
+from mrdojo.outputs.demo import command_line
 
 SIX = [challenge for challenge in find_all() if challenge.manifest.demo]
 

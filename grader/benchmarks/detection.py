@@ -18,12 +18,12 @@ from mrdojo.catalog import CONTENT
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge, find_all
 from mrdojo.catalog.gallery import Exhibit, as_one_file, gallery
-from mrdojo.checks.comparing import Answer, compare
 from mrdojo.checks.results import LEVELS, ChallengeResult
 from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest
 from mrdojo.engine.runners.launch import cores
-from mrdojo.explore.demo import command_line
+from mrdojo.judge.compare import Answer, compare
+from mrdojo.outputs.demo import command_line
 from mrdojo.workspace.folder import Workspace
 
 SECONDS = 300

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 from measuring import Row, row
 
-from mrdojo.explore.anagrams import Query, build_index, search
+from mrdojo.anagrams import Query, build_index, search
 
 VOCABULARY_SIZE = 100_000
 COMMON_WORDS = 10

@@ -23,14 +23,14 @@ from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.classroom.sample import sample_jobs
 from mrdojo.engine.runners.launch import cores
-from mrdojo.explore.demo import command_line
+from mrdojo.outputs.demo import command_line
 
 PEER_STUDENTS = 12
 # What an instructor would write for nbgrader: each case once, through mrjob's inline runner.
 PEER_TEST = """\
 import json, logging, warnings
 from mrjob.job import MRJob
-from mrdojo.checks.comparing import same
+from mrdojo.judge.compare import same
 logging.disable()
 warnings.simplefilter("ignore")
 import {name} as module

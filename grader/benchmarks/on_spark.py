@@ -18,7 +18,7 @@ from mrdojo.catalog.gallery import gallery
 from mrdojo.engine.runners.launch import Launch
 from mrdojo.engine.runners.spark.runner import run_in_session
 from mrdojo.engine.runners.spark.session import Session
-from mrdojo.explore.demo import command_line
+from mrdojo.outputs.demo import command_line
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from spark_cluster import Cluster

@@ -19,12 +19,12 @@ from mrdojo.catalog.challenges import Challenge, find_all
 from mrdojo.catalog.course import Course
 from mrdojo.catalog.gallery import gallery
 from mrdojo.checks.context import CheckContext
-from mrdojo.checks.judge import Judge
 from mrdojo.checks.results import ChallengeResult
 from mrdojo.checks.runner.reads import Reads
 from mrdojo.checks.runner.session import RequestLoop
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.engine.runners.launch import cores
+from mrdojo.judge.judge import Judge
 
 SECRETS = ["", *(f"seed {number}" for number in range(20))]  # `check` has no secret.
 REPEATS = 20

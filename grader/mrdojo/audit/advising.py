@@ -8,13 +8,13 @@ from mrdojo.audit.oracle import Oracle
 from mrdojo.audit.results import Advice
 from mrdojo.audit.sampling import Sampler, line_count
 from mrdojo.catalog.cases import Case
-from mrdojo.checks.judge import InvalidCase
-from mrdojo.checks.laws import memory_and_shuffle, timing
-from mrdojo.checks.laws.measuring import Runs, Verdict, WentWrong, in_bytes
-from mrdojo.checks.laws.shuffle_size import StepShuffle
-from mrdojo.checks.laws.spreading import MAX_KEY_SHOWN
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.shuffle.codec import readable
+from mrdojo.judge.judge import InvalidCase
+from mrdojo.judge.laws import memory_and_shuffle, processor_time
+from mrdojo.judge.laws.runs import Runs, Verdict, WentWrong, in_bytes
+from mrdojo.judge.laws.shuffle_size import StepShuffle
+from mrdojo.judge.laws.spread import MAX_KEY_SHOWN
 
 LEAST_SHUFFLE_BYTES = 10_000  # Below this, the figures say little.
 # A key is hot if it has this share of the shuffle, and so many times an even share.
@@ -71,7 +71,9 @@ def on_growth(oracle: Oracle, sampler: Sampler, case: Case) -> Iterator[Advice]:
     def time_law() -> Verdict:
         size = min(case.size, MOST_BYTES_TIMED)
         large = case if size == case.size else sampler.stretches(size)
-        return timing.with_more_input(runs, sampler.stretches(size // 16), large, "slows-down")
+        return processor_time.with_more_input(
+            runs, sampler.stretches(size // 16), large, "slows-down"
+        )
 
     def memory_law() -> Verdict:
         most = int(min(case.size, MOST_BYTES_METERED) / line_bytes)

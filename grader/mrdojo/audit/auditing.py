@@ -17,13 +17,13 @@ from mrdojo.audit.sampling import Sampler
 from mrdojo.audit.searching import Search
 from mrdojo.audit.sizing import largest_case
 from mrdojo.audit.staging import Stage, own_files
-from mrdojo.checks.explain.causes import crash_with_its_cause
-from mrdojo.checks.judge import JudgedRun, OutOfTime
 from mrdojo.engine.messages import Piece, Plan
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.launch import Launch
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.errors import UserError
+from mrdojo.judge.causes import crash_with_its_cause
+from mrdojo.judge.judge import JudgedRun, OutOfTime
 
 # The rest of the time is for what was found: to make sure of it, shrink it and explain it.
 SHARE_FOR_SEARCHING = 0.75
@@ -132,7 +132,7 @@ class Auditor:
     ) -> None:
         result.fault = fault_of(oracle, judged, cause)
         if self.wants_page:
-            from mrdojo.explore.trace import recording
+            from mrdojo.trace import recording
 
             judge = oracle.judge(any_order=cause != "list-order")
             detailed = recording.is_small(list(map(Piece, judged.case.inputs().files.values())))

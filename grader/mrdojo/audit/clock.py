@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mrdojo.checks.judge import OutOfTime
 from mrdojo.engine.runners.local import Progress
 from mrdojo.engine.sandbox.pool import WorkerPool
+from mrdojo.judge.judge import OutOfTime
 
 
 class Clock:

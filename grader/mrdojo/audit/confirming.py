@@ -9,10 +9,10 @@ from mrdojo.audit.oracle import Oracle
 from mrdojo.audit.rounding import Rounding
 from mrdojo.audit.sampling import Sampler, fields_of, line_count
 from mrdojo.catalog.cases import Case, as_bytes, as_text
-from mrdojo.checks.explain import smallest_failure
-from mrdojo.checks.explain.shrinking import FEW_LINES, Effort, Shrinker
-from mrdojo.checks.judge import InvalidCase, Judge, JudgedRun, OutOfTime
 from mrdojo.engine.schedule import EACH_LINE, Schedule
+from mrdojo.judge.explain import smallest_failure
+from mrdojo.judge.judge import InvalidCase, Judge, JudgedRun, OutOfTime
+from mrdojo.judge.shrink import FEW_LINES, Effort, Shrinker
 
 NARROW_BYTES = 4000
 # What is left of the time after shrinking is for finding the cause.

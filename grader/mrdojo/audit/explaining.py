@@ -12,13 +12,13 @@ from mrdojo.audit.trials import CLUSTER
 from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.challenges import Diagnosis
 from mrdojo.catalog.reading import read_toml
-from mrdojo.checks.explain import evidence
-from mrdojo.checks.explain.causes import describe_cause
-from mrdojo.checks.explain.diagnosing import diagnose
-from mrdojo.checks.explain.diagnosing.combiners import broken_law
-from mrdojo.checks.explain.diagnosing.experiments import Experiments
-from mrdojo.checks.judge import LAPTOP, InvalidCase, Judge, JudgedRun, OutOfTime
 from mrdojo.engine.results import explain
+from mrdojo.judge import evidence
+from mrdojo.judge.causes import describe_cause
+from mrdojo.judge.diagnose import diagnose
+from mrdojo.judge.diagnose.combiners import broken_law
+from mrdojo.judge.diagnose.experiments import Experiments
+from mrdojo.judge.judge import LAPTOP, InvalidCase, Judge, JudgedRun, OutOfTime
 
 MAX_RECORDS_KEPT, MAX_INPUT_KEPT = 100, 100_000
 

@@ -10,7 +10,6 @@ from typing import Self
 from mrdojo.audit.clock import Clock
 from mrdojo.audit.staging import Stage
 from mrdojo.catalog.cases import as_bytes, as_text
-from mrdojo.checks.judge import UNWATCHED
 from mrdojo.engine import splitting
 from mrdojo.engine.messages import Outcome, Piece, Probes, Program, Step, Task
 from mrdojo.engine.results import Run
@@ -19,6 +18,7 @@ from mrdojo.engine.runners.launch import cores
 from mrdojo.engine.runners.local import Runner
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
+from mrdojo.judge.judge import UNWATCHED
 
 # Below this, tasks in Python are over before a second worker has started.
 PARALLEL_BYTES = 100_000

@@ -12,7 +12,7 @@ from mrdojo.audit.clock import Clock
 from mrdojo.audit.pickles import spelt_out
 from mrdojo.audit.spelling import Shape, in_one_spelling
 from mrdojo.catalog.outputs import OutputRules
-from mrdojo.checks.comparing import NEARBY, Answer, Comparison, Labels, compare, same
+from mrdojo.judge.compare import NEARBY, Answer, Comparison, Labels, compare, same
 
 LABELS = Labels("On a laptop", "On a cluster", "Laptop only", "Cluster only")
 

@@ -7,10 +7,10 @@ from mrdojo.audit.job import AuditedJob
 from mrdojo.audit.matching import Leniency
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.inputs import KINDS
-from mrdojo.checks.comparing import Answer
-from mrdojo.checks.judge import LAPTOP, InvalidCase, Judge, JudgedRun
 from mrdojo.engine.results import Run
 from mrdojo.engine.schedule import Schedule
+from mrdojo.judge.compare import Answer
+from mrdojo.judge.judge import LAPTOP, InvalidCase, Judge, JudgedRun
 
 ANSWERS_KEPT = 4
 FAR = 10**11  # the first docno of 12 digits, which is 100 GB into an input

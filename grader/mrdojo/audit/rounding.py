@@ -15,7 +15,7 @@ from mrdojo.audit.matching import is_close, is_whole
 from mrdojo.audit.oracle import Crashed, Oracle
 from mrdojo.audit.spelling import Shape
 from mrdojo.catalog.cases import Case
-from mrdojo.checks.judge import JudgedRun
+from mrdojo.judge.judge import JudgedRun
 
 _FRACTION = re.compile(r"(?<![\w.])\d+(?:\.\d+(?:[eE][-+]?\d\d?)?|[eE][-+]?\d\d?)(?![\w.])")
 NUDGE, MARGIN = 1e-12, 10

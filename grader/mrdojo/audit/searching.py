@@ -9,13 +9,13 @@ from mrdojo.audit.oracle import FAR, Oracle
 from mrdojo.audit.results import Tried
 from mrdojo.audit.sampling import Sampler, line_count
 from mrdojo.catalog.cases import Case
-from mrdojo.checks.explain.evidence import describe_schedule
-from mrdojo.checks.judge import LAPTOP, InvalidCase, JudgedRun
-from mrdojo.checks.laws.shuffle_size import StepShuffle
 from mrdojo.engine.messages import Probes
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import Inputs
 from mrdojo.engine.schedule import Schedule
+from mrdojo.judge.evidence import describe_schedule
+from mrdojo.judge.judge import LAPTOP, InvalidCase, JudgedRun
+from mrdojo.judge.laws.shuffle_size import StepShuffle
 
 FEW_LINES, SOME_LINES = 24, 100
 MORE_REDUCERS = range(4, 40)

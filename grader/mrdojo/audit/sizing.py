@@ -3,7 +3,7 @@
 from mrdojo.audit.oracle import Oracle
 from mrdojo.audit.sampling import Sampler
 from mrdojo.catalog.cases import Case
-from mrdojo.checks.judge import InvalidCase
+from mrdojo.judge.judge import InvalidCase
 
 FIRST_BYTES, MOST_BYTES, GROWTH = 60_000, 64_000_000, 12
 # One run may take this share of the audit's time.

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from mrdojo.catalog.cases import Case, as_bytes, as_text, lines_of, text_of
-from mrdojo.checks.judge import Judge, JudgedRun
 from mrdojo.engine.schedule import EACH_LINE, Schedule
+from mrdojo.judge.judge import Judge, JudgedRun
 
 HASH_SEEDS = 4
 CLUSTER = Schedule(isolated=True, declared_files_only=True, mixed_hashes=True)

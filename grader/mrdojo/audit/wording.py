@@ -7,8 +7,8 @@ from textwrap import fill, indent
 from click import style
 
 from mrdojo.audit.results import Advice, Audit, Fault
-from mrdojo.checks.laws.measuring import in_bytes
 from mrdojo.escaping import printable
+from mrdojo.judge.laws.runs import in_bytes
 
 WIDTH = 96
 

@@ -9,10 +9,10 @@ from typing import Any
 from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.inputs import InputKind
-from mrdojo.checks.comparing import Answer
-from mrdojo.checks.explain import evidence
-from mrdojo.checks.judge import InvalidCase, Judge
 from mrdojo.errors import UserError, described, located
+from mrdojo.judge import evidence
+from mrdojo.judge.compare import Answer
+from mrdojo.judge.judge import InvalidCase, Judge
 
 SIZES = (1, 2, 6, 20, 60)
 SEEDS = 4

@@ -10,8 +10,8 @@ from mrdojo.authoring.model_faults import right_answer
 from mrdojo.catalog.challenges import MANIFEST, Challenge
 from mrdojo.catalog.example import Example, example_in, read_example
 from mrdojo.catalog.reading import read_text
-from mrdojo.checks.comparing import Comparison, compare
 from mrdojo.errors import UserError, described
+from mrdojo.judge.compare import Comparison, compare
 
 SHOWN_LINES = 5
 _CODE_BLOCK = re.compile(r"^```.*?^```$", re.MULTILINE | re.DOTALL)

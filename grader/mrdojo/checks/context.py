@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import MANIFEST, Challenge
-from mrdojo.checks.comparing import Answer
-from mrdojo.checks.judge import InvalidCase, Judge
 from mrdojo.checks.settings import Settings
 from mrdojo.engine.runners.graded import GradedJob
 from mrdojo.engine.sandbox.pool import WorkerPool
+from mrdojo.judge.compare import Answer
+from mrdojo.judge.judge import InvalidCase, Judge
 
 T = TypeVar("T")
 

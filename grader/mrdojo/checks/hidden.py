@@ -9,8 +9,8 @@ from collections.abc import Callable
 from random import Random
 
 from mrdojo.catalog.cases import Case
-from mrdojo.checks.findings import CheckFailed, Finding
 from mrdojo.checks.fixture.answers import PUBLIC_SEED, AnswerChecks
+from mrdojo.judge.findings import CheckFailed, Finding
 
 DIAGNOSIS = "only-public-inputs"
 # A job that passes a check on one seed in twenty is as good as sure to pass on one of these.

@@ -12,9 +12,9 @@ from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.example import read_example
 from mrdojo.catalog.inputs import InputKind
 from mrdojo.checks.fixture import JobUnderTest
-from mrdojo.checks.judge import InvalidCase
 from mrdojo.checks.scalable import ScalableChecks
 from mrdojo.engine.schedule import EACH_LINE, Schedule
+from mrdojo.judge.judge import InvalidCase
 
 # Generated inputs have these numbers of lines.
 SIZES = (2, 6, 60)

@@ -12,14 +12,14 @@ import pytest
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.checks import hidden
 from mrdojo.checks.context import CheckContext
-from mrdojo.checks.explain.causes import describe_cause
-from mrdojo.checks.explain.diagnosing.uncalled import uncalled_methods
-from mrdojo.checks.findings import CheckFailed, Finding
 from mrdojo.checks.fixture import JobUnderTest
-from mrdojo.checks.judge import RUNAWAYS
 from mrdojo.checks.results import GRADER_FAILED, LEVELS, ChallengeResult, CheckResult, Level, Status
 from mrdojo.engine.messages import Failure
 from mrdojo.errors import located
+from mrdojo.judge.causes import describe_cause
+from mrdojo.judge.diagnose.uncalled import uncalled_methods
+from mrdojo.judge.findings import CheckFailed, Finding
+from mrdojo.judge.judge import RUNAWAYS
 
 _FRAME = re.compile(r'^ *File "(.+)", line (\d{1,9})', re.MULTILINE)
 

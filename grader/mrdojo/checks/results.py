@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mrdojo.catalog.cases import Case
 from mrdojo.catalog.course import Shares
-from mrdojo.engine.schedule import Schedule
+from mrdojo.judge.findings import Counterexample, Figure
 
 Level = Literal["correct", "robust", "scalable"]
 LEVELS: tuple[Level, ...] = ("correct", "robust", "scalable")
@@ -14,30 +13,6 @@ NOT_COUNTED = "This check does not count:"
 GRADER_FAILED = "The grader failed, not the job:"
 
 Status = Literal["graded", "crashed", "timed-out", "missing", "grader-error"]
-
-
-@dataclass
-class Figure:
-    unit: str
-    value: float
-    budget: float
-    stopped: bool = False  # the job was stopped here, so the true value is higher
-    sentence: str = ""  # the same in words, where the usual ones do not fit
-
-    def __str__(self) -> str:
-        value = f"over {_number(self.value)}" if self.stopped else _number(self.value)
-        usual = f"Your job comes to {value} {self.unit}. The limit is {_number(self.budget)}."
-        return self.sentence or usual
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"
-
-
-@dataclass
-class Counterexample:
-    case: Case
-    schedule: Schedule
 
 
 @dataclass

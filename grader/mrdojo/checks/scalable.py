@@ -16,9 +16,9 @@ from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.model import Model, case_from
 from mrdojo.checks.fixture import JobUnderTest
 from mrdojo.checks.fixture.costs import Grow
-from mrdojo.checks.judge import InvalidCase
-from mrdojo.checks.laws.spreading import MACHINES, MOST_GROWTH
 from mrdojo.errors import UserError, described, located
+from mrdojo.judge.judge import InvalidCase
+from mrdojo.judge.laws.spread import MACHINES, MOST_GROWTH
 
 FEW_LINES, MANY_LINES = 1000, 16_000
 SPREAD_LINES = 1280

@@ -24,7 +24,7 @@ def anagrams() -> None:
 )
 def build(output: Path, index: Path) -> None:
     """Build a search index from OUTPUT, a job's file or folder of anagram groups."""
-    from mrdojo.explore.anagrams import build_index
+    from mrdojo.anagrams import build_index
 
     totals = build_index(output, index)
     click.echo(f"Wrote {click.format_filename(index)}: {totals}.")
@@ -43,9 +43,9 @@ def search(left: str, right: str, exact: bool, page: int, json_wanted: bool, ind
     Pairs with no word in common come first, then those whose rarer phrase is seen most often.
     Double quotes around one side ask for that whole phrase: --left '"the classroom"'.
     """
-    from mrdojo.explore import anagrams as finder
-    from mrdojo.explore.anagrams.advice import ONLY_THE_INDEX
-    from mrdojo.explore.anagrams.listing import as_json, as_text
+    from mrdojo import anagrams as finder
+    from mrdojo.anagrams.advice import ONLY_THE_INDEX
+    from mrdojo.anagrams.terminal import as_json, as_text
 
     results = finder.search(index, finder.Query.parse(left, right, exact), page)
     click.echo(as_json(results) if json_wanted else as_text(results))
@@ -61,6 +61,6 @@ def search(left: str, right: str, exact: bool, page: int, json_wanted: bool, ind
 @index_to_read
 def serve(host: str, port: int, index: Path) -> None:
     """Search from a web page."""
-    from mrdojo.explore.anagrams import serving
+    from mrdojo.anagrams import page
 
-    serving.serve(index, host, port, lambda url: click.echo(f"Open {url} (Ctrl+C stops it)"))
+    page.serve(index, host, port, lambda url: click.echo(f"Open {url} (Ctrl+C stops it)"))

@@ -18,7 +18,7 @@ def demo(out: Path) -> None:
     from mrdojo.catalog.course import Course
     from mrdojo.checks.runner.checkers import check_all
     from mrdojo.checks.settings import CheckRequest, settings_for
-    from mrdojo.explore.demo import show
+    from mrdojo.outputs.demo import show
     from mrdojo.report.verdict import in_brief
 
     course = Course()

@@ -34,9 +34,9 @@ def plot(
     from pathlib import Path
 
     from mrdojo.escaping import printable
-    from mrdojo.explore.charts import View
-    from mrdojo.explore.outputs import records_of
-    from mrdojo.explore.plots import save_plot
+    from mrdojo.outputs.charts import View
+    from mrdojo.outputs.plots import save_plot
+    from mrdojo.outputs.records import records_of
     from mrdojo.workspace.folder import Workspace
 
     [challenge] = Workspace.around(Path.cwd()).course.find([challenge_id])
@@ -67,8 +67,8 @@ def lookup(output: str, terms: tuple[str, ...], text: tuple[str, ...], limit: in
 
     from rich.console import Console
 
-    from mrdojo.explore.answers import render
-    from mrdojo.explore.lookup import look_up
+    from mrdojo.outputs.answers import render
+    from mrdojo.outputs.lookup import look_up
     from mrdojo.workspace.folder import Workspace
 
     challenges = Workspace.around(Path.cwd()).course.available

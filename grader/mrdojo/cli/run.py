@@ -64,7 +64,7 @@ def run(
             launch.progress = stack.enter_context(progress_bar())
         result = execute(launch, stream)
         if result.failure:
-            from mrdojo.checks.explain.causes import crash_with_its_cause
+            from mrdojo.judge.causes import crash_with_its_cause
 
             stack.close()
             if summary := run_summary(result):

@@ -43,9 +43,9 @@ def trace(
     large input it draws the flow of records and each reducer's load, with 4 of each.
     """
     from mrdojo.escaping import printable
-    from mrdojo.explore.trace.choosing import Request
     from mrdojo.report.running import progress_bar
     from mrdojo.saving import refuse_unless_a_page, save
+    from mrdojo.trace.choosing import Request
     from mrdojo.workspace.folder import Workspace
 
     if page:

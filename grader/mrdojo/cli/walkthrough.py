@@ -24,7 +24,7 @@ def walkthrough(name: str, parent: Path, no_open: bool) -> None:
     already there is opened as you left it.
     """
     from mrdojo.escaping import printable
-    from mrdojo.explore.walkthroughs import open_notebook, write_notebook
+    from mrdojo.notebook.walkthroughs import open_notebook, write_notebook
     from mrdojo.workspace.folder import Workspace
 
     [challenge] = Workspace.around(Path.cwd()).course.find([name])

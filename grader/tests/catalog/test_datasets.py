@@ -11,8 +11,8 @@ import pytest
 
 from mrdojo.catalog import datasets
 from mrdojo.catalog.datasets import speech_at, speeches
-from mrdojo.explore.corpus import Corpus
 from mrdojo.job import ngram_row, read_lines, words
+from mrdojo.outputs.corpus import Corpus
 
 
 def lines_of(name):

@@ -9,10 +9,10 @@ import pytest
 from mrdojo.catalog.cases import Case, dataset
 from mrdojo.catalog.challenges import find
 from mrdojo.errors import UserError
-from mrdojo.explore.charts import View
-from mrdojo.explore.lookup import look_up
-from mrdojo.explore.plots import figure_for
 from mrdojo.job import words
+from mrdojo.outputs.charts import View
+from mrdojo.outputs.lookup import look_up
+from mrdojo.outputs.plots import figure_for
 from support import CHALLENGES, mrdojo, python, solution_of, write
 
 LADDER, SIMILAR = find("word-ladder"), find("similar-lines")

@@ -6,14 +6,14 @@ from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.course import Course
 from mrdojo.checks.context import CheckContext
-from mrdojo.checks.explain import explain, smallest_failure
-from mrdojo.checks.explain.shrinking import Effort
 from mrdojo.checks.fixture.answers import AnswerChecks
 from mrdojo.checks.settings import settings_for
 from mrdojo.engine.messages import Piece
 from mrdojo.engine.runners import graded
 from mrdojo.engine.sandbox.limits import MAX_TASKS, Allowance
 from mrdojo.engine.schedule import Schedule
+from mrdojo.judge.explain import explain, smallest_failure
+from mrdojo.judge.shrink import Effort
 from support import check, first_failure, write_job
 
 CASE = Case.of("war and peace", "war")

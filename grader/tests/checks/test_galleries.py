@@ -8,9 +8,9 @@ import pytest
 
 from mrdojo.catalog import CONTENT
 from mrdojo.catalog.gallery import REFERENCE, as_one_file, gallery
-from mrdojo.checks.explain.causes import causes_for, mistakes_page
 from mrdojo.checks.runner.checkers import CheckerPool
 from mrdojo.checks.settings import CheckRequest
+from mrdojo.judge.causes import causes_for, mistakes_page
 from mrdojo.workspace.folder import Workspace
 from support import (
     CHALLENGES,
@@ -32,7 +32,7 @@ RUNAWAYS |= {"too-many-steps"}
 SHOWS_INPUT = re.compile(r"(Input|\S+\.(txt|tsv|stop)) ")
 REGENERATE = (
     'python -c "from mrdojo.catalog.challenges import find_all; '
-    "from mrdojo.checks.explain.causes import mistakes_page; "
+    "from mrdojo.judge.causes import mistakes_page; "
     "print(mistakes_page(find_all()), end='')\" > docs/mistakes.md"
 )
 

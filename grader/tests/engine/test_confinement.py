@@ -26,7 +26,7 @@ FORBIDDEN = {
     "reads-the-model": f"open({str(CHALLENGE.folder / 'model.py')!r}).read()",
     "imports-the-kit": "import mrdojo.catalog",
     "imports-by-path": f"sys.path.append({str(CHALLENGE.solution.parent)!r}); import tf_idf",
-    "patches-the-checker": "import mrdojo.checks.comparing as c; c.same = lambda *_: True",
+    "patches-the-checker": "import mrdojo.judge.compare as c; c.same = lambda *_: True",
     "reads-a-neighbour": "open('{root}/class/sound/word_count.py').read()",
     "lists-the-class": "os.listdir('{root}/class')",
     "reads-the-seed": "open('{root}/out/private/seed.json').read()",

@@ -3,14 +3,14 @@
 import pytest
 
 from mrdojo.catalog.course import Course
-from mrdojo.checks.explain.diagnosing import from_crash
-from mrdojo.checks.judge import UNWATCHED
 from mrdojo.checks.settings import settings_for
 from mrdojo.engine.messages import Probes
 from mrdojo.engine.results import explain
 from mrdojo.engine.runners.graded import GradedJob, Inputs
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import EACH_LINE, Schedule
+from mrdojo.judge.diagnose import from_crash
+from mrdojo.judge.judge import UNWATCHED
 from support import (
     HALVING,
     assert_clear_error,

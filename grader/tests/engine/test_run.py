@@ -9,9 +9,9 @@ import pytest
 
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.example import read_example
-from mrdojo.checks.comparing import same
 from mrdojo.checks.inherited import in_several_files
-from mrdojo.explore.demo import command_line
+from mrdojo.judge.compare import same
+from mrdojo.outputs.demo import command_line
 from support import (
     COUNTING,
     assert_clear_error,

@@ -16,7 +16,7 @@ from mrdojo.engine.runners.launch import Launch, run_here
 from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.runners.spark.starting import obstacle
 from mrdojo.errors import UserError
-from mrdojo.explore.demo import command_line
+from mrdojo.outputs.demo import command_line
 from spark_cluster import Cluster
 from support import COUNTING, HALVING, each_challenge, write, write_job
 

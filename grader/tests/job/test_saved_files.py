@@ -9,7 +9,7 @@ from mrdojo.cli import main
 from mrdojo.engine.jobs.sources import job_files
 from mrdojo.engine.messages import Program, Request
 from mrdojo.engine.sandbox.pool import WorkerPool
-from mrdojo.explore.outputs import read_records
+from mrdojo.outputs.records import read_records
 from support import check, job_source, mrdojo, python, records_of, solution_of, write
 
 each_encoding = pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])

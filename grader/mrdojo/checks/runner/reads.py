@@ -15,7 +15,7 @@ import mrdojo
 
 _PACKAGE = Path(mrdojo.__file__).parent
 # What these read is the job, or their own scratch files.
-_GRADER = (f"{_PACKAGE / 'checks'}{os.sep}", f"{_PACKAGE / 'engine'}{os.sep}")
+_GRADER = tuple(f"{_PACKAGE / part}{os.sep}" for part in ("checks", "judge", "engine"))
 _LISTINGS = {"os.listdir", "os.scandir"}
 _EVENTS = {"open", "exec", "sqlite3.connect", *_LISTINGS}
 

@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks.explain.causes import describe_cause
-from mrdojo.checks.explain.evidence import LABEL_WIDTH
 from mrdojo.checks.results import ChallengeResult, CheckResult
 from mrdojo.classroom.code import Listing, excerpt
 from mrdojo.job import read_lines
+from mrdojo.judge.causes import describe_cause
+from mrdojo.judge.evidence import LABEL_WIDTH
 
 
 @dataclass

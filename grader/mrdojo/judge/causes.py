@@ -1,0 +1,81 @@
+"""The catalogue of causes, and the page of mistakes that is written from it."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from mrdojo.catalog.challenges import Challenge, Diagnosis
+from mrdojo.catalog.reading import read_toml
+from mrdojo.engine.results import Run, explain
+from mrdojo.engine.runners.launch import Launch
+from mrdojo.judge.diagnose import from_crash
+
+_INTRODUCTION = """\
+# Mistakes
+
+`mrdojo check` names the cause of a failure when the job's behaviour shows it: the one change of
+schedule that breaks the job, the one change of rules or input that mends it, or the shape of its
+answer. A crash with no such cause is named by its error, as in `NameError`. Otherwise `check` shows
+the evidence and names nothing. Each heading is the `diagnosis` of `check --json`.
+`solutions/mistakes/` has wrong jobs to try.
+"""
+_ABOUT_GRADING = {
+    "crash",
+    "forbidden-import",
+    "missing-option",
+    "not-allowed",
+    "not-written",
+    "unsupported-feature",
+}
+
+
+@cache
+def shared_causes() -> dict[str, Diagnosis]:
+    return read_toml(Path(__file__).with_name("diagnoses.toml"), dict[str, Diagnosis])
+
+
+def causes_for(challenge: Challenge) -> dict[str, Diagnosis]:
+    return shared_causes() | challenge.manifest.diagnoses
+
+
+def describe_cause(name: str | None, own: dict[str, Diagnosis]) -> Diagnosis | None:
+    """A shared cause, one of a challenge's own, or a crash that is named by its error."""
+    known = shared_causes() | own
+    if not name or name in known or name.islower():
+        return known.get(name or "")
+    crash = known["crash"]
+    return Diagnosis(f"{crash.title} with {name}", crash.hint, crash.mend)
+
+
+def mistakes_page(challenges: Iterable[Challenge]) -> str:
+    groups = {"In any challenge": shared_causes()}
+    groups |= {f"In {c.id}": c.manifest.diagnoses for c in challenges if c.manifest.diagnoses}
+    parts = [_INTRODUCTION]
+    for heading, causes in groups.items():
+        parts.append(f"## {heading}\n")
+        for name, cause in causes.items():
+            parts.append(
+                f"### {name}\n\n**{cause.title}.** {cause.hint}\n\nTo mend it: {cause.mend}\n"
+            )
+    return "\n".join(parts)
+
+
+def cause_outside_a_check(run: Run, files: dict[str, bytes]) -> Diagnosis | None:
+    """What a crash alone says of its cause, leaving out what holds only for a graded job."""
+    if not run.failure or run.failure.kind == "input":
+        return None
+    name = from_crash.cause(run) or from_crash.last_resort(run.failure, files)
+    return None if name in _ABOUT_GRADING else shared_causes().get(name)
+
+
+def crash_with_its_cause(launch: Launch, run: Run) -> str:
+    """Why a user's own job failed, in full."""
+    assert run.failure
+    text = explain(run.failure)
+    if run.failure.kind != "input":
+        text = f"{launch.script} failed\n{text}" if "\n" in text else f"{launch.script}: {text}"
+    cause = cause_outside_a_check(run, {str(p): p.read_bytes() for p in launch.python_files})
+    has_quit_the_debugger = launch.in_process and run.failure.error_type == "BdbQuit"
+    if cause and not has_quit_the_debugger:
+        text += f"\n\n{cause.title}. {cause.hint}\nTo mend it: {cause.mend}"
+    return text

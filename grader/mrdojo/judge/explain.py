@@ -1,0 +1,56 @@
+"""Explains a failure: shrinks its input, finds its cause, and words the evidence."""
+
+from mrdojo.catalog.cases import Case
+from mrdojo.engine.schedule import Schedule
+from mrdojo.judge import evidence
+from mrdojo.judge.diagnose import diagnose
+from mrdojo.judge.diagnose.experiments import Experiments, OwnDiagnosis
+from mrdojo.judge.findings import Counterexample, Finding
+from mrdojo.judge.judge import InvalidCase, Judge, JudgedRun, OutOfTime
+from mrdojo.judge.shrink import USUAL_EFFORT, Effort, Shrinker
+
+
+def explain(judge: Judge, failed: JudgedRun, own_diagnosis: OwnDiagnosis | None = None) -> Finding:
+    smallest = smallest_failure(judge, failed)
+    cause, seen = diagnose(Experiments(judge, failed, smallest, own_diagnosis))
+    finding = Finding(evidence.in_full(smallest, seen), cause, failure=smallest.run.failure)
+    if cause == "not-written" and smallest.run.failure:
+        finding.message = smallest.run.failure.traceback
+    elif smallest.run.steps and smallest.is_small and not smallest.is_runaway:
+        finding.counterexample = Counterexample(smallest.case, smallest.schedule)
+    return finding
+
+
+def smallest_failure(judge: Judge, failed: JudgedRun, effort: Effort = USUAL_EFFORT) -> JudgedRun:
+    if failed.is_runaway or not failed.run.steps:
+        return failed  # It would be slow to run again, or it did not get as far as its input.
+    smallest, ran_away = failed, False
+    steps_left = effort.steps
+
+    def fails_alike(case: Case, schedule: Schedule) -> bool:
+        nonlocal smallest, ran_away, steps_left
+        if ran_away or steps_left <= 0:
+            return False
+        try:
+            candidate = judge.run(case, schedule)
+        except InvalidCase:
+            return False
+        except OutOfTime:
+            ran_away = True
+            return False
+        steps_left -= len(candidate.run.steps)
+        ran_away = candidate.is_runaway
+        # On the same input any failure is the same fault. On another, it may be a new one.
+        is_alike = case is smallest.case or _symptom(candidate) == _symptom(smallest)
+        if candidate.passed or ran_away or not is_alike:
+            return False
+        smallest = candidate
+        return True
+
+    Shrinker(failed.case, failed.schedule, fails_alike, judge.input_kind, effort).shrink()
+    return smallest
+
+
+def _symptom(judged: JudgedRun) -> tuple[str, str] | None:
+    failure = judged.run.failure
+    return (failure.kind, failure.error_type) if failure else None

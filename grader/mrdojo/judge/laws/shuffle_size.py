@@ -1,0 +1,50 @@
+"""Measures a run's shuffle from the data itself, as it crossed from the mappers to the reducers."""
+
+from collections import Counter, defaultdict
+
+from mrdojo.engine.results import Run, StepRun
+from mrdojo.engine.shuffle import blocks, keyfields
+from mrdojo.judge.findings import CheckFailed, Finding
+
+HEAVY_RECORD_BYTES = 400
+
+
+class StepShuffle:
+    def __init__(self, step_run: StepRun) -> None:
+        self.map_task = next((task for task in step_run.given if task.split), None)
+        self.reduce_task = next((task for task in step_run.given if not task.split), None)
+        self.records = 0
+        self.bytes_by_key = Counter[str]()  # by the part of a key that picks its reducer
+        self.texts_by_reducer: dict[int, list[str]] = defaultdict(list)
+        deciding_part = keyfields.partition_text(step_run.step.keys)
+        for block in (block for task in step_run.maps for block in task.blocks):
+            try:
+                batch = blocks.from_block(block)
+            except ValueError:
+                raise CheckFailed(Finding("The job interfered with its shuffle.")) from None
+            for key, payload in zip(batch.keys, batch.payloads, strict=True):
+                self.records += payload.count("\n") + 1
+                size = blocks.group_size(step_run.step, key, payload)
+                # The floor keeps a worker from hiding data where an honest one puts none.
+                size = max(size, (len(key) + len(payload)) // 2)
+                self.bytes_by_key[deciding_part(key) if deciding_part else key] += size
+            self.texts_by_reducer[block.partition] += batch.keys + batch.payloads
+        self.bytes = self.bytes_by_key.total()
+
+
+class Shuffle:
+    """All the steps of a run."""
+
+    def __init__(self, run: Run) -> None:
+        self.steps = [StepShuffle(step_run) for step_run in run.steps]
+        self.bytes = sum(step.bytes for step in self.steps)
+        self.records = sum(step.records for step in self.steps)
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether its size comes from long records, rather than from many."""
+        return self.bytes > HEAVY_RECORD_BYTES * self.records
+
+    def reducer_inputs(self) -> list[str]:
+        """The encoded keys and values that each reducer of each step was sent."""
+        return ["\n".join(texts) for step in self.steps for texts in step.texts_by_reducer.values()]

@@ -1,0 +1,1 @@
+"""The kit inside a notebook: experiments, their tables and charts, and the walkthroughs."""
