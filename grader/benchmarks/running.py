@@ -17,7 +17,7 @@ from measuring import MRDOJO, Row, row, timed
 
 from mrdojo.catalog import datasets
 from mrdojo.catalog.challenges import find
-from mrdojo.engine.jobs.loading import Loader, catch_launches
+from mrdojo.engine.jobs.loader import Loader, catch_launches
 from mrdojo.engine.messages import Program
 from mrdojo.engine.runners.launch import cores
 from mrdojo.job import LineJob

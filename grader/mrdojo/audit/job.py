@@ -10,7 +10,7 @@ from typing import Self
 from mrdojo.audit.clock import Clock
 from mrdojo.audit.staging import Stage
 from mrdojo.catalog.cases import as_bytes, as_text
-from mrdojo.engine import splitting
+from mrdojo.engine import splitter
 from mrdojo.engine.messages import Outcome, Piece, Probes, Program, Step, Task
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import Inputs
@@ -105,7 +105,7 @@ class AuditedJob:
         pieces = [(self.full_names[name], Piece(data)) for name, data in inputs.files.items()]
         try:
             with self.clock.stopping(self.workers):
-                run = runner.run(splitting.end_to_end(pieces, inputs.first_docno))
+                run = runner.run(splitter.end_to_end(pieces, inputs.first_docno))
         finally:
             if is_sharing:
                 self.workers.reset()

@@ -19,7 +19,7 @@ from typing import NamedTuple, TypeVar
 
 from mrdojo.audit.clock import Clock
 from mrdojo.catalog.cases import Case, as_bytes, as_text
-from mrdojo.engine import splitting
+from mrdojo.engine import splitter
 from mrdojo.engine.messages import Piece, Split
 from mrdojo.job.files import line_starts
 
@@ -126,8 +126,8 @@ class Sampler:
 
     def _stretches_of(self, name: str, size: int) -> Iterator[Line]:
         count = max(1, min(STRETCHES, size // LEAST_STRETCH_BYTES))
-        for part in splitting.cut(Split(self.files[name], name), count):
-            yield from _lines(splitting.head(part, size // count))
+        for part in splitter.cut(Split(self.files[name], name), count):
+            yield from _lines(splitter.head(part, size // count))
 
     def _blocks(self) -> Iterator[Split]:
         """Every block of the input or, if there is no time for that, some from all over it."""
@@ -136,12 +136,12 @@ class Sampler:
         distance = max(BLOCK_BYTES, self.size // MOST_BLOCKS)
         blocks = []
         for name, piece in self.files.items():
-            blocks += splitting.cut(Split(piece, name), max(1, ceil(piece.size / distance)))
+            blocks += splitter.cut(Split(piece, name), max(1, ceil(piece.size / distance)))
         for block in (block for first in range(STRIDE) for block in blocks[first::STRIDE]):
             self.clock.tick()
             if self.clock.elapsed > stop_at:
                 return
-            yield replace(block, piece=Piece(splitting.head(block, 2 * BLOCK_BYTES).piece.read()))
+            yield replace(block, piece=Piece(splitter.head(block, 2 * BLOCK_BYTES).piece.read()))
 
     @cached_property
     def _rare_lines(self) -> list[Line]:

@@ -42,7 +42,7 @@ def run(
     An INPUT is a file (.gz and .bz2 too), a folder, - for standard input, or a data set:
     inaugural, ngrams, stopwords, phrases or one of your course's.
     """
-    from mrdojo.engine.runners.debugging import has_breakpoint
+    from mrdojo.engine.runners.debugger import has_breakpoint
     from mrdojo.engine.runners.launch import Launch, run_here
     from mrdojo.escaping import printable
     from mrdojo.report.running import progress_bar, run_summary
@@ -52,7 +52,7 @@ def run(
     launch = Launch(Path(job) if isinstance(job, str) else job, args, _data_set_file, output)
     execute = run_here
     if spark_master or engine == "spark":
-        from mrdojo.engine.runners.spark.starting import run_on_spark
+        from mrdojo.engine.runners.spark.start import run_on_spark
 
         if in_process:
             raise click.UsageError("--in-process cannot be used on Spark")

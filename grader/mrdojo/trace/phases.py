@@ -8,7 +8,7 @@ from mrdojo.engine.results import Run, explain
 from mrdojo.engine.shuffle import blocks, keyfields
 from mrdojo.engine.shuffle.blocks import Batch
 from mrdojo.engine.shuffle.codec import readable, readable_fields
-from mrdojo.engine.shuffle.grouping import grouping_for
+from mrdojo.engine.shuffle.groups import grouping_for
 from mrdojo.job.files import line_starts, raw_lines
 from mrdojo.trace import captions
 from mrdojo.trace.board import Box, Key, Kind, Phase, Row

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from mrdojo.catalog.cases import Case, lines_of, text_of
-from mrdojo.engine import splitting
+from mrdojo.engine import splitter
 from mrdojo.engine.messages import Piece, Probes, Split
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.launch import Launch
@@ -142,4 +142,4 @@ def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
 def _on_first_parts(runner: Runner, inputs: list[Split]) -> Run | None:
     if runner.plan.steps[0].reads_whole_files:
         return None  # Such a file may not be made of lines.
-    return runner.run([splitting.head(file, file.piece.size // costs.GROWTH) for file in inputs])
+    return runner.run([splitter.head(file, file.piece.size // costs.GROWTH) for file in inputs])

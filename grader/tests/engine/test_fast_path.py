@@ -15,11 +15,9 @@ from mrjob.protocol import RawValueProtocol, StandardJSONProtocol
 
 from mrdojo.engine.messages import Failure, KeyRules, Outcome, Piece, Split, Step, Task
 from mrdojo.engine.schedule import Schedule
-from mrdojo.engine.shuffle import grouping
+from mrdojo.engine.shuffle import groups
 from mrdojo.engine.shuffle.codec import Output, Unencodable
-from mrdojo.engine.task.mapping import run_map_task
-from mrdojo.engine.task.reducing import run_reduce_task
-from mrdojo.engine.task.work import Work
+from mrdojo.engine.task.stages import Work, run_map_task, run_reduce_task
 
 
 class OwnProtocol(StandardJSONProtocol):
@@ -156,7 +154,7 @@ def first_refused_line(lines):
 def test_the_fast_path_is_the_protocol(lines, has_combiner, has_reducer, spills_often):
     # The two paths spill at different records, which only a reducer hides.
     spill_bytes = 300 if spills_often and has_reducer and not has_combiner else 1 << 20
-    with patch.object(grouping, "SPILL_BYTES", spill_bytes):
+    with patch.object(groups, "SPILL_BYTES", spill_bytes):
         fast = result_of(lines, StandardJSONProtocol, has_combiner, has_reducer)
         assert fast == result_of(lines, OwnProtocol, has_combiner, has_reducer)
     assert getattr(fast, "record", None) == first_refused_line(lines)

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mrjob.protocol import StandardJSONProtocol
 
-from mrdojo.engine import splitting
+from mrdojo.engine import splitter
 from mrdojo.engine.messages import KeyRules, Piece, Split
-from mrdojo.engine.shuffle import blocks, codec, grouping
-from mrdojo.engine.task.reading import GroupReader
+from mrdojo.engine.shuffle import blocks, codec, groups
+from mrdojo.engine.task.readers import GroupReader
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text()
@@ -43,7 +43,7 @@ def test_bulk_json_is_the_protocols(pairs):
 @quick
 @given(
     tasks=st.lists(st.lists(st.tuples(keys, values), max_size=12), max_size=4),
-    layout=st.sampled_from([grouping.JsonGrouping, grouping.LineGrouping]),
+    layout=st.sampled_from([groups.JsonGrouping, groups.LineGrouping]),
     limits=st.tuples(st.integers(1, 900), st.integers(1, 60), st.integers(1, 150)),
     reducers=st.integers(1, 3),
 )
@@ -51,7 +51,7 @@ def test_each_key_reaches_one_reducer_whole_and_in_order(tasks, layout, limits, 
     spill_bytes, block_bytes, merge_bytes = limits
     rules, sent, received = KeyRules(), [], []
     with (
-        patch.object(grouping, "SPILL_BYTES", spill_bytes),
+        patch.object(groups, "SPILL_BYTES", spill_bytes),
         patch.object(codec, "CHUNK_BYTES", 20),
         patch.object(blocks, "MERGE_BYTES", merge_bytes),
     ):
@@ -79,7 +79,7 @@ def test_each_key_reaches_one_reducer_whole_and_in_order(tasks, layout, limits, 
 )
 def test_a_merge_keeps_ties_in_their_order_of_arrival(tasks, limits):
     block_bytes, merge_bytes = limits
-    layout = grouping.LineGrouping(rules := KeyRules(comparator_options="-k1.1,1.1"))
+    layout = groups.LineGrouping(rules := KeyRules(comparator_options="-k1.1,1.1"))
     sent = []
     for spill in chain(*(layout.line_spills([lines]) for lines in tasks)):
         sent += blocks.to_blocks(blocks.sorted_batch(spill, rules), 0, block_bytes, Piece)
@@ -90,9 +90,9 @@ def test_a_merge_keeps_ties_in_their_order_of_arrival(tasks, limits):
 
 
 def test_a_full_buffer_spills():
-    with patch.object(grouping, "SPILL_BYTES", 100_000):
+    with patch.object(groups, "SPILL_BYTES", 100_000):
         for pairs in ([("key", "x" * 1000)] * 1000, [(str(n), 1) for n in range(5000)]):
-            assert len(list(grouping.JsonGrouping(KeyRules()).spills(json_output(pairs)))) >= 10
+            assert len(list(groups.JsonGrouping(KeyRules()).spills(json_output(pairs)))) >= 10
 
 
 @quick
@@ -101,9 +101,9 @@ def test_splits_hold_whole_lines(tmp_path_factory, parts, count):
     data = b"".join(parts)
     path = tmp_path_factory.getbasetemp() / "to-split"
     path.write_bytes(data)
-    for piece in (Piece(data), splitting.as_stored(path)):
+    for piece in (Piece(data), splitter.as_stored(path)):
         with patch("mrdojo.job.files.CHUNK_BYTES", 3):
-            splits = splitting.cut(Split(piece, "name", docno=100), count)
+            splits = splitter.cut(Split(piece, "name", docno=100), count)
         assert len(splits) <= count
         pieces = [split.piece.read() for split in splits]
         assert [line for part in pieces for line in part.splitlines(True)] == data.splitlines(True)

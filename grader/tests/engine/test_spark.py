@@ -14,7 +14,7 @@ import pytest
 from mrdojo.engine.results import explain
 from mrdojo.engine.runners.launch import Launch, run_here
 from mrdojo.engine.runners.scripts import Scripts
-from mrdojo.engine.runners.spark.starting import obstacle
+from mrdojo.engine.runners.spark.start import obstacle
 from mrdojo.errors import UserError
 from mrdojo.outputs.demo import command_line
 from spark_cluster import Cluster

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from mrdojo.engine.runners.spark.starting import obstacle
+from mrdojo.engine.runners.spark.start import obstacle
 from support import COUNTING, assert_clear_error, mrdojo, python, records_of, write, write_job
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(obstacle() is not None, reason=str(obstacle()))]

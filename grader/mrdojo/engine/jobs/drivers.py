@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from mrdojo.engine.jobs.interface import Refusal
-from mrdojo.engine.jobs.loading import Loader
+from mrdojo.engine.jobs.loader import Loader
 
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _NEVER_A_TASK = (

@@ -11,7 +11,7 @@ from mrjob import protocol
 from mrjob.job import MRJob
 
 from mrdojo.engine.jobs.interface import Refusal
-from mrdojo.engine.jobs.loading import catch_launches
+from mrdojo.engine.jobs.loader import catch_launches
 from mrdojo.job.uploads import allow_hashes_in_paths
 
 _declare_options, _pass_through = MRJob.configure_args, MRJob.pass_arg_through

@@ -11,9 +11,9 @@ from typing import Any
 
 from mrjob.job import MRJob
 
-from mrdojo.engine.jobs import commands, drivers, planning
+from mrdojo.engine.jobs import commands, drivers, planner
 from mrdojo.engine.jobs.interface import Input
-from mrdojo.engine.jobs.loading import Loader
+from mrdojo.engine.jobs.loader import Loader
 from mrdojo.engine.messages import Plan, Split, Stage, Task
 from mrdojo.engine.shuffle import codec
 from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader
@@ -30,7 +30,7 @@ class PythonJob:
         with self.loader.job() as job:
             launched = self.loader.launched
             is_driver = launched and launched.drives
-            plan = planning.plan_of(job, job.mr_job_script() if is_driver else self.loader.script)
+            plan = planner.plan_of(job, job.mr_job_script() if is_driver else self.loader.script)
             plan.driver_fault = drivers.fault(self.loader, job)
         plan.has_main = bool(launched) and drivers.starts_as_a_task(self.loader, plan.script)
         return plan

@@ -8,7 +8,7 @@ from typing import Any
 from mrjob.job import MRJob
 from mrjob.step import MRStep
 
-from mrdojo.engine.jobs import planning
+from mrdojo.engine.jobs import planner
 from mrdojo.engine.jobs.commands import command_output
 from mrdojo.engine.jobs.interface import Input
 from mrdojo.engine.messages import Plan, Program, Stage, Task
@@ -36,7 +36,7 @@ class StreamingJob:
                 return [MRStep(**commands)]
 
         job = Settings(self.program.args)
-        return planning.plan_of(job, self.program.script)
+        return planner.plan_of(job, self.program.script)
 
     @contextmanager
     def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Printed]:

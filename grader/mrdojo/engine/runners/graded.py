@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Self
 
-from mrdojo.engine import splitting
+from mrdojo.engine import splitter
 from mrdojo.engine.jobs.sources import JobTooLarge, job_files
 from mrdojo.engine.messages import Failure, Outcome, Piece, Plan, Probes, Program, Request, Task
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.local import Runner
-from mrdojo.engine.runners.turns import too_many_steps
+from mrdojo.engine.runners.steps import too_many_steps
 from mrdojo.engine.sandbox.limits import MAX_TASKS, Allowance
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
@@ -104,7 +104,7 @@ class GradedJob:
         runner = self._runner(inputs, start_up.plan, schedule, probes, task_seconds)
         pieces = [(name, Piece(data)) for name, data in inputs.files.items()]
         try:
-            run = runner.run(splitting.end_to_end(pieces, inputs.first_docno))
+            run = runner.run(splitter.end_to_end(pieces, inputs.first_docno))
             return replace(run, start_up=start_up)
         finally:
             if probes.shared_state:

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from mrdojo.engine import splitting
+from mrdojo.engine import splitter
 from mrdojo.engine.jobs.sources import job_files
 from mrdojo.engine.messages import Plan, Program, Request, Split
 from mrdojo.engine.pieces import Spool, chunks_of
 from mrdojo.engine.results import Run
-from mrdojo.engine.runners.debugging import ThisProcess, read_from_the_terminal
+from mrdojo.engine.runners.debugger import ThisProcess, read_from_the_terminal
 from mrdojo.engine.runners.local import Progress, Runner
 from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.sandbox.pool import WorkerPool
@@ -142,8 +142,8 @@ class Launch:
     def inputs(self, plan: Plan, folder: Path) -> list[Split]:
         """One split for each input file."""
         spool, whole = Spool(str(folder / "unpacked")), plan.steps[0].reads_whole_files
-        return splitting.end_to_end(
-            (name, splitting.as_stored(path) if whole else splitting.seekable(path, spool))
+        return splitter.end_to_end(
+            (name, splitter.as_stored(path) if whole else splitter.seekable(path, spool))
             for name, path in self.input_files(plan, folder)
             if path
         )

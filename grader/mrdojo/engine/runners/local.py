@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from mrdojo.engine import splitting
+from mrdojo.engine import splitter
 from mrdojo.engine.messages import (
     Block,
     Failure,
@@ -21,8 +21,8 @@ from mrdojo.engine.messages import (
     Task,
 )
 from mrdojo.engine.results import Run, StepRun
-from mrdojo.engine.runners import sizing
-from mrdojo.engine.runners.turns import steps_to_run
+from mrdojo.engine.runners import task_sizes
+from mrdojo.engine.runners.steps import steps_to_run
 from mrdojo.engine.sandbox.limits import Allowance
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.sandbox.processes import can_fork
@@ -59,7 +59,7 @@ class Runner:
             self._run_step(step_run, inputs, folder)
             if folder_before and not self.keeps_every_step:
                 shutil.rmtree(folder_before)
-            inputs = splitting.end_to_end(
+            inputs = splitter.end_to_end(
                 (f"step-{step_run.number + 1}/part-{part:05}", task.output)
                 for part, task in enumerate(step_run.last_tasks)
             )
@@ -71,8 +71,8 @@ class Runner:
         step_run.splits = inputs if step.reads_whole_files else splits
         task = Task(step_run.number, step, 0, step.reducers(reducers), self.schedule)
         task.probes, task.round, task.output_path = self.probes, step_run.round, folder
-        task.block_bytes = sizing.block_bytes_for(len(splits))
-        if sizing.is_routine(step_run.round, [file.piece.size for file in inputs]):
+        task.block_bytes = task_sizes.block_bytes_for(len(splits))
+        if task_sizes.is_routine(step_run.round, [file.piece.size for file in inputs]):
             task.schedule = self.schedule.without("isolated")
 
         # Map: one task for each split.
@@ -98,17 +98,17 @@ class Runner:
         counts, reducers = [self.schedule.splits] * len(inputs), self.schedule.reducers
         sizes = [file.piece.size for file in inputs]
         if self.sized_by_input:
-            counts = sizing.splits_by_size(sizes, self.cores)
-            reducers = sizing.busy_cores(sizes, self.cores)
-        elif sizing.is_routine(step_run.round, sizes):
+            counts = task_sizes.splits_by_size(sizes, self.cores)
+            reducers = task_sizes.busy_cores(sizes, self.cores)
+        elif task_sizes.is_routine(step_run.round, sizes):
             joined = Piece(b"".join(part.piece.read() for part in inputs))
             inputs, counts = [replace(inputs[0], piece=joined)], [1 if counts[0] == 1 else 2]
         elif step_run.number:
             # Empty part files do get map tasks; one of them is enough to show what follows.
             empty = [part for part in inputs if not part.piece.size]
             inputs = [part for part in inputs if part.piece.size] + empty[:1]
-            counts = [sizing.later_splits(self.schedule.splits, len(inputs))] * len(inputs)
-        splits = [split for cuts in map(splitting.cut, inputs, counts) for split in cuts]
+            counts = [task_sizes.later_splits(self.schedule.splits, len(inputs))] * len(inputs)
+        splits = [split for cuts in map(splitter.cut, inputs, counts) for split in cuts]
         return splits, reducers
 
     def _run_tasks(self, kind: str, tasks: list[Task], step_run: StepRun) -> list[Outcome]:
@@ -126,7 +126,7 @@ class Runner:
                 shares_done[task.number] = share
                 self.progress(phase, tasks_done / len(tasks))
 
-            if task.round > sizing.THOROUGH_ROUNDS and not (task.split or task.blocks):
+            if task.round > task_sizes.THOROUGH_ROUNDS and not (task.split or task.blocks):
                 return Outcome()  # Whatever this reducer wrote would be dropped.
             if task.output_path:
                 task.output_path = os.path.join(task.output_path, f"{kind}-{task.number}")
@@ -153,7 +153,7 @@ class Runner:
             return Outcome(failure=refusal)
         # Reducers start on the other seed, so that even one mapper and one reducer differ.
         turn = task.number + task.step_number + task.round + (task.split is None)
-        takes_turns = self.sized_by_input and sizing.is_one_of_many(task) and can_fork()
+        takes_turns = self.sized_by_input and task_sizes.is_one_of_many(task) and can_fork()
         outcome = self.workers.call(
             Request(self.program, task, self.print_limit, forgets_imports=takes_turns),
             hash_choice=self.first_hash + turn if self.schedule.mixed_hashes else 0,

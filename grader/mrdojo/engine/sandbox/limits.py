@@ -49,7 +49,7 @@ class Allowance:
 
 @dataclass(eq=False)
 class Call:
-    """A request that a worker is serving. Its `verdict` is why it had to be stopped, if it was."""
+    """A request that a worker is attempt. Its `verdict` is why it had to be stopped, if it was."""
 
     process: Process
     request: Request

@@ -29,8 +29,8 @@ from mrdojo.engine.sandbox.confine import Confinement
 from mrdojo.engine.sandbox.imports import forget_imports, restrict_imports
 from mrdojo.engine.sandbox.pipes import LOAD_DECODER
 from mrdojo.engine.sandbox.scratch import remove_tree
+from mrdojo.engine.task.attempt import Attempt
 from mrdojo.engine.task.environment import Folders
-from mrdojo.engine.task.serving import Serving
 from mrdojo.job.decoding import load_decoder
 
 # Imported once here, so that no task has to.
@@ -148,7 +148,7 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
         pipes.send(outgoing, Outcome(progress=share))
 
     def out_of_time(_: int, frame: Any) -> None:
-        serving.interrupt(Failure("timeout", ""), frame)
+        attempt.interrupt(Failure("timeout", ""), frame)
 
     if hasattr(signal, "SIGXCPU"):
         signal.signal(signal.SIGXCPU, out_of_time)
@@ -156,9 +156,9 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
         pipes.send(outgoing, Outcome())  # From here on, a failure is the job's.
         for served in count(1):
             request = pipes.REQUESTS.decode(pipes.receive(incoming))
-            serving = Serving(request, progress, give_up)
+            attempt = Attempt(request, progress, give_up)
             try:
-                outcome = serving.serve(folders)
+                outcome = attempt.serve(folders)
             except OSError as error:  # The job's own errors are in its outcome.
                 if error.errno not in _MACHINE_ERRORS:
                     raise

@@ -1,1 +1,1 @@
-"""One task: read the input, call the job, combine, and write the output. Start at serving.py."""
+"""One task: read the input, call the job, combine, and write the output. Start at attempt.py."""

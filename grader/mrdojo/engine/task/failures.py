@@ -9,7 +9,7 @@ from itertools import islice
 from types import FrameType
 
 from mrdojo.engine.jobs.interface import Refusal
-from mrdojo.engine.jobs.loading import Loader
+from mrdojo.engine.jobs.loader import Loader
 from mrdojo.engine.messages import Failure
 from mrdojo.engine.shuffle.codec import Unencodable, plain
 from mrdojo.job.errors import InputError

@@ -14,7 +14,7 @@ from typing import Any
 from mrjob.protocol import PickleProtocol
 
 from mrdojo.engine.jobs.interface import Input, Job
-from mrdojo.engine.jobs.loading import Loader
+from mrdojo.engine.jobs.loader import Loader
 from mrdojo.engine.messages import Event, Outcome, Plan, Program, Stage, Task
 from mrdojo.engine.shuffle.codec import Output, Pair, Printed, lines_of, readable_fields, shown
 

@@ -12,13 +12,13 @@ from pyspark.errors import PySparkException
 
 from mrdojo.engine.messages import Outcome, Plan, Task
 from mrdojo.engine.results import Run, StepRun
-from mrdojo.engine.runners import sizing
+from mrdojo.engine.runners import task_sizes
 from mrdojo.engine.runners.launch import Launch
-from mrdojo.engine.runners.spark import staging, tasks
+from mrdojo.engine.runners.spark import shipment, tasks
 from mrdojo.engine.runners.spark.session import WORKERS_PYTHON, Session, explained
 from mrdojo.engine.runners.spark.storage import File, Range, Storage
 from mrdojo.engine.runners.spark.tasks import Bundle, LatestReports, Report, Source, StepWork
-from mrdojo.engine.runners.turns import steps_to_run
+from mrdojo.engine.runners.steps import steps_to_run
 from mrdojo.engine.sandbox.pool import WorkerPool, death
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
@@ -36,11 +36,11 @@ def run_in_session(session: Session, launch: Launch, output: BinaryIO) -> Run:
     launch.progress("starting Spark", 0)
     try:
         with Storage(session) as storage:
-            if not (files := staging.reachable(inputs, storage)):
+            if not (files := shipment.reachable(inputs, storage)):
                 raise UserError(f"{', '.join(plan.inputs)}: holds no input files")
             for file in files:
                 launch.refuse_to_overwrite(Path(file.name))
-            bundle = staging.ship(session, launch, plan)
+            bundle = shipment.ship(session, launch, plan)
             for part in SparkRunner(session, storage, launch, plan, bundle, run).run(files):
                 storage.download(part, output)
     except (Py4JError, PySparkException) as error:
@@ -66,17 +66,17 @@ class SparkRunner:
     def _run_step(self, step_run: StepRun, files: list[File]) -> list[File]:
         step, number = step_run.step, step_run.number
         sizes, cores = [file.size for file in files], self.session.cores()
-        counts = sizing.splits_by_size(sizes, cores, MIN_SPLITS)
+        counts = task_sizes.splits_by_size(sizes, cores, MIN_SPLITS)
         numbered = self.plan.wants_docnos and not number and not step.reads_whole_files
         ranges, sources = [], []
         for file, count, docno in zip(files, counts, self._docnos(files, numbered), strict=True):
             cuts = _cut(file, 1 if step.reads_whole_files or file.is_packed else count)
             ranges += cuts
             sources += [Source(file.name, docno)] * len(cuts)
-        reducers = step.reducers(max(sizing.busy_cores(sizes, cores), MIN_REDUCERS))
+        reducers = step.reducers(max(task_sizes.busy_cores(sizes, cores), MIN_REDUCERS))
 
         task = Task(number, step, 0, reducers, Schedule(isolated=True), round=step_run.round)
-        task.block_bytes = sizing.block_bytes_for(len(ranges))
+        task.block_bytes = task_sizes.block_bytes_for(len(ranges))
         reports = self.session.context.accumulator({}, LatestReports())
         script_folder = str(Path(self.plan.script).absolute().parent)
         work = StepWork(self.bundle, script_folder, task, sources, reports)

@@ -20,7 +20,7 @@ from typing import Any
 
 from pyspark import Accumulator, AccumulatorParam, SparkFiles
 
-from mrdojo.engine import splitting
+from mrdojo.engine import splitter
 from mrdojo.engine.messages import Block, Failure, Outcome, Piece, Program, Request, Split, Task
 from mrdojo.engine.pieces import Spool, chunks_of
 from mrdojo.job.errors import InputError
@@ -57,7 +57,7 @@ class Source:
             stream.writelines(chunks)
         try:
             spool = Spool(str(scratch / "unpacked"))
-            piece = splitting.seekable(path, spool) if unpack else splitting.as_stored(path)
+            piece = splitter.seekable(path, spool) if unpack else splitter.as_stored(path)
         except InputError as error:
             raise InputError(str(error).replace(str(path), self.name)) from None
         return Split(piece, self.name, position, self.first_docno + position)
@@ -172,20 +172,20 @@ def _served(request: Request, scratch: Path) -> Report:
     """Serve in a child process, since Spark gives the next task to this one."""
     try:
         from mrdojo.engine.jobs.mrjob_setup import adjust_mrjob
+        from mrdojo.engine.task.attempt import Attempt
         from mrdojo.engine.task.environment import Folders
-        from mrdojo.engine.task.serving import Serving
     except ImportError as error:
         return error
     adjust_mrjob()
     folders = Folders(str(scratch))
     if not hasattr(os, "fork"):
-        return Serving(request).serve(folders)
+        return Attempt(request).serve(folders)
 
     def serve() -> None:
         threading.Thread(target=_end_with_parent, daemon=True).start()
         gc.freeze()
         gc.set_threshold(200_000, 50, 100)
-        reply.write_bytes(pickle.dumps(Serving(request).serve(folders)))
+        reply.write_bytes(pickle.dumps(Attempt(request).serve(folders)))
         os._exit(0)  # The job may have left threads behind.
 
     reply = scratch / "outcome"

@@ -11,7 +11,7 @@ from mrdojo.engine.pieces import chunks_of
 from mrdojo.engine.shuffle import codec
 from mrdojo.engine.shuffle.blocks import Batch
 from mrdojo.engine.shuffle.codec import Pair, Reader, plain, shown
-from mrdojo.engine.shuffle.grouping import KeyValues, LineGrouping
+from mrdojo.engine.shuffle.groups import KeyValues, LineGrouping
 from mrdojo.job import files
 from mrdojo.job.linejob import NumberedLineProtocol
 

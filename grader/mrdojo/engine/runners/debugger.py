@@ -15,10 +15,10 @@ from mrdojo.engine.sandbox.pool import WorkerPool
 class ThisProcess(WorkerPool):
     def call(self, request: Request, **_: Any) -> Outcome:
         # These import mrjob, which the command otherwise leaves to its workers.
+        from mrdojo.engine.task.attempt import Attempt
         from mrdojo.engine.task.environment import Folders
-        from mrdojo.engine.task.serving import Serving
 
-        return Serving(request, interactive=True).serve(Folders(str(self.root)))
+        return Attempt(request, interactive=True).serve(Folders(str(self.root)))
 
 
 def has_breakpoint(script: Path) -> bool:

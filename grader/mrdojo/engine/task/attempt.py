@@ -7,7 +7,7 @@ from types import FrameType
 from typing import NoReturn
 
 from mrdojo.engine.jobs.interface import Job
-from mrdojo.engine.jobs.loading import Loader
+from mrdojo.engine.jobs.loader import Loader
 from mrdojo.engine.jobs.mrjob_setup import adjust_mrjob
 from mrdojo.engine.jobs.python_job import PythonJob
 from mrdojo.engine.jobs.streaming_job import StreamingJob
@@ -15,14 +15,12 @@ from mrdojo.engine.messages import Failure, Outcome, Probes, Request, Task
 from mrdojo.engine.task import failures
 from mrdojo.engine.task.capture import Capture
 from mrdojo.engine.task.environment import Folders, task_environment, task_variables
-from mrdojo.engine.task.mapping import run_map_task
-from mrdojo.engine.task.metering import MeteredJob, ReplayedJob
+from mrdojo.engine.task.meters import MeteredJob, ReplayedJob
 from mrdojo.engine.task.probes import ProbedJob, ProbedLoader
-from mrdojo.engine.task.reducing import run_reduce_task
-from mrdojo.engine.task.work import Work
+from mrdojo.engine.task.stages import Work, run_map_task, run_reduce_task
 
 
-class Serving:
+class Attempt:
     """One request under way."""
 
     def __init__(
