@@ -1,7 +1,7 @@
 """What the laws share: runs whose answer is right, and the words for what was measured."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mrdojo.catalog.cases import Case
 from mrdojo.engine.messages import Failure, Probes, Task
@@ -43,6 +43,7 @@ class Runs:
 class Verdict:
     figure: Figure | None
     finding: Finding | None = None  # if the job is over the limit
+    rows: list[Row] = field(default_factory=list)  # the finding's evidence, as data
 
 
 def verdict_on(figure: Figure, cause: str, rows: list[Row], at: Failure | None = None) -> Verdict:
@@ -52,7 +53,7 @@ def verdict_on(figure: Figure, cause: str, rows: list[Row], at: Failure | None =
     if at and at.traceback:
         rows = [*rows, ("Stopped at", at.traceback)]
     message = f"{figure}\n\n{as_table(rows)}".rstrip()
-    return Verdict(figure, Finding(message, cause, stopped_at=at))
+    return Verdict(figure, Finding(message, cause, stopped_at=at), rows)
 
 
 def in_bytes(size: float) -> str:
