@@ -10,8 +10,8 @@ from pathlib import Path
 import corpora
 from measuring import MRDOJO, Row, row, timed
 
-from mrdojo.audit.auditing import Auditor
-from mrdojo.audit.results import DEFAULT_SECONDS
+from mrdojo.audit.auditor import Auditor
+from mrdojo.audit.options import Options
 from mrdojo.catalog.cases import Option
 from mrdojo.catalog.challenges import find_all
 from mrdojo.catalog.gallery import Exhibit, gallery
@@ -21,7 +21,7 @@ from mrdojo.outputs.demo import command_line
 
 COUNTING = Path(__file__).with_name("plain_jobs") / "counting.py"
 TRIES = 3
-NOT_FLAGGED = ("no fault", "could not run")
+NOT_FLAGGED = ("no fault", "could not run", "no verdict")
 
 
 def measure() -> Iterator[Row]:
@@ -35,10 +35,12 @@ def verdict(exhibit: Exhibit, **options: Option) -> str:
         case = exhibit.challenge.model.real_data().with_options(**options)
         args = command_line(case, Path(folder))
         try:
-            fault = Auditor(Launch(exhibit.path, args)).audit().fault
+            audit = Auditor(Launch(exhibit.path, args)).audit()
         except UserError:
             return "could not run"
-    return fault.cause if fault else "no fault"
+    if audit.no_verdict:
+        return "no verdict"
+    return audit.fault.cause if audit.fault else "no fault"
 
 
 def measure_galleries() -> Iterator[Row]:
@@ -77,7 +79,7 @@ def measure_times() -> Iterator[Row]:
         text, report = corpora.write_text(folder / "large", 100), folder / "report"
         large = timed([*MRDOJO, "audit", COUNTING, text, "--json"], report, memory=True)
         sampled = json.loads(report.read_bytes())["audited_bytes"]
-    yield row(f"a word count of 100 MB, with {DEFAULT_SECONDS} s allowed", large.seconds, "s")
+    yield row(f"a word count of 100 MB, with {Options.seconds} s allowed", large.seconds, "s")
     yield row("its sample", sampled / 1e6, "MB")
     yield row("its memory", round(large.peak_mb), "MB")
 

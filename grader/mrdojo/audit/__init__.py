@@ -1,15 +1,15 @@
 """Would a job survive a cluster? A sound job agrees with itself under every schedule.
 
-So an audit needs no model of the answer. It runs the job as a laptop would (`oracle`), on as much
-of the input as there is time for (`sizing`, `sampling`), and then under other schedules (`trials`,
-`searching`). A difference that is not chance or rounding is shrunk (`confirming`) and explained
-(`explaining`). `auditing` does these in turn.
+So an audit needs no model of the answer. It takes as much of the input as there is time for
+(`sample`), runs the job (`job`) under one schedule after another (`search`), and sets the answers
+side by side (`compare`). A difference gets a cause (`causes`) and is shown (`report`). Start
+reading at `auditor`, which does these in order.
 """
 
 import os
 from pathlib import Path
 
-from mrdojo.audit.results import DEFAULT_SECONDS
+from mrdojo.audit.options import Options
 
 __all__ = ["assert_sound"]
 
@@ -20,24 +20,27 @@ def assert_sound(
     combiner: str | os.PathLike[str] | None = None,
     reducer: str | os.PathLike[str] | None = None,
     any_order: bool = False,
-    seconds: float = DEFAULT_SECONDS,
+    in_order: bool = False,
+    tolerance: float | None = None,
+    seconds: float = Options.seconds,
 ) -> None:
     """Audit a job in a test: `assert_sound("job.py", "input.txt", "--top", "3")`.
 
     The words are those of `mrdojo audit`. For Streaming scripts, give `mapper` and `reducer` in
     place of the job's file. A fault raises AssertionError, with the evidence as its message. A job
-    that cannot be run raises mrdojo.errors.UserError.
+    that cannot be run, or whose answers cannot be compared, raises mrdojo.errors.UserError.
     """
     __tracebackhide__ = True  # pytest then shows the user's own line.
     import shlex
 
     from click import unstyle
 
-    from mrdojo.audit.auditing import Auditor
-    from mrdojo.audit.wording import as_text
+    from mrdojo.audit.auditor import Auditor
+    from mrdojo.audit.report import as_text
     from mrdojo.catalog.course import resolve_here
     from mrdojo.engine.runners.launch import Launch
     from mrdojo.engine.runners.scripts import Scripts
+    from mrdojo.errors import UserError
 
     def command(given: str | os.PathLike[str]) -> str:
         return given if isinstance(given, str) else shlex.quote(os.fspath(given))
@@ -50,6 +53,9 @@ def assert_sound(
         job = Path(args.pop(0))
     else:
         raise TypeError("give a job's file, or both `mapper` and `reducer`")
-    audit = Auditor(Launch(job, args, resolve_here), any_order, seconds).audit()
+    options = Options(any_order, in_order, tolerance, seconds)
+    audit = Auditor(Launch(job, args, resolve_here), options).audit()
+    if audit.no_verdict:
+        raise UserError(unstyle(as_text(audit)))
     if audit.fault:
         raise AssertionError(unstyle(as_text(audit)))

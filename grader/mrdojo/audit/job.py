@@ -1,29 +1,93 @@
 """A user's own job, which an audit can run on any part of its input under any schedule."""
 
 import os
-import re
-from collections.abc import Callable
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 
-from mrdojo.audit.clock import Clock
-from mrdojo.audit.staging import Stage
-from mrdojo.catalog.cases import as_bytes, as_text
+from mrdojo.audit.folders import JobFolders
 from mrdojo.engine import splitter
 from mrdojo.engine.messages import Outcome, Piece, Probes, Program, Step, Task
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import Inputs
 from mrdojo.engine.runners.launch import cores
-from mrdojo.engine.runners.local import Runner
+from mrdojo.engine.runners.local import Progress, Runner
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
-from mrdojo.judge.judge import UNWATCHED
+from mrdojo.job.files import UNPACKERS
+from mrdojo.judge.judge import UNWATCHED, OutOfTime
 
 # Below this, tasks in Python are over before a second worker has started.
 PARALLEL_BYTES = 100_000
-_SEEDING = re.compile(r"\b(seed|Random|RandomState|default_rng)\((seed=)?(?=[\w\"'])")
-_AWK_RAND = re.compile(r"(?<![\w.])rand\(\)")
+
+
+class Clock:
+    """The time that an audit may take."""
+
+    def __init__(self, seconds: float, progress: Progress) -> None:
+        self.seconds, self.progress = seconds, progress
+        self.started_at = time.monotonic()
+        self.deadline = 0.96 * seconds  # The rest is for starting and for clearing up.
+        self.doing = "starting"
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self.started_at
+
+    @property
+    def left(self) -> float:
+        return self.deadline - self.elapsed
+
+    def begin(self, doing: str) -> None:
+        self.doing = doing
+        self.tick()
+
+    def check(self) -> None:
+        if self.left <= 0:
+            raise OutOfTime
+
+    def tick(self) -> None:
+        """Show the progress, or raise OutOfTime."""
+        self.check()
+        label = f"{self.doing} ({self.elapsed:.0f} s of at most {self.seconds:g})"
+        self.progress(label, self.elapsed / self.seconds)
+
+    @contextmanager
+    def part_of_the_rest(self, share: float) -> Iterator[None]:
+        """Let some work take only this share of the time that is left."""
+        before, self.deadline = self.deadline, self.elapsed + share * self.left
+        try:
+            yield
+        finally:
+            self.deadline = before
+
+    @contextmanager
+    def stopping(self, workers: WorkerPool) -> Iterator[None]:
+        """End the workers' tasks when the time is over, so that this is not taken for a crash."""
+        self.tick()
+        timer = threading.Timer(min(self.left, threading.TIMEOUT_MAX), workers.abort)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+        self.tick()
+
+
+class _WithoutIdleReducers(Runner):
+    """Does not start a reducer that has no input, if it is one of several."""
+
+    def run_task(self, task: Task, progress: Callable[[float], None] = lambda _: None) -> Outcome:
+        is_idle = task.reducers > 1 and not (task.split or task.blocks)
+        return Outcome() if is_idle else super().run_task(task, progress)
 
 
 @dataclass
@@ -32,15 +96,17 @@ class AuditedJob:
 
     script: str
     files: dict[str, bytes]
-    stage: Stage
+    folders: JobFolders
     full_names: dict[str, str]  # for each input, by the name that the evidence shows
     workers: WorkerPool
     clock: Clock
     may_share: bool = True
+    # A reducer that crashes with no input would hide a wrong answer, so that is tried apart.
+    starts_idle_reducers: bool = False
 
     @property
     def steps(self) -> list[Step]:
-        return self.stage.plan.steps
+        return self.folders.plan.steps
 
     @property
     def has_combiner(self) -> bool:
@@ -48,39 +114,13 @@ class AuditedJob:
 
     @property
     def is_all_scripts(self) -> bool:
-        return bool(self.stage.declared.commands)
-
-    @property
-    def takes_lines_in_any_order(self) -> bool:
-        """Otherwise it is told where each line stood, or it reads whole files."""
-        return not (self.stage.plan.wants_docnos or self.steps[0].reads_whole_files)
+        return bool(self.folders.declared.commands)
 
     def with_files(self, files: dict[str, bytes]) -> Self:
         return replace(self, files=files)
 
-    def with_code(self, change: Callable[[str], str]) -> Self:
-        """The job with this change made to its code, whether that is in files or in commands."""
-        files = dict(self.files)
-        for name in filter(self.stage.is_code, files):
-            files[name] = as_bytes(change(as_text(files[name])))
-        steps = []
-        for step in self.steps:
-            commands = {stage: list(map(change, words)) for stage, words in step.commands.items()}
-            steps.append(replace(step, commands=commands))
-        stage = replace(self.stage, plan=replace(self.stage.plan, steps=steps))
-        return replace(self, files=files, stage=stage)
-
-    @cached_property
-    def reseeded(self) -> Self:
-        """A fixed seed makes a job's random choices repeatable, but they are still random."""
-
-        def reseed(code: str) -> str:
-            return _AWK_RAND.sub("(1 - rand())", _SEEDING.sub(r"\g<0>7919 or ", code))
-
-        return self.with_code(reseed)
-
     def plan(self, inputs: Inputs) -> Outcome:
-        return Outcome(plan=self.stage.plan)
+        return Outcome(plan=self.folders.plan)
 
     def run(
         self,
@@ -119,19 +159,42 @@ class AuditedJob:
         with self.clock.stopping(self.workers):
             return self._runner(task.schedule, task.probes).run_task(task)
 
+    def under_plain_python(self, inputs: Inputs, settings: list[str]) -> bytes | None:
+        """What `python job.py` really prints for these files, or None if it does not succeed."""
+        program = self.folders.on_a_laptop(self.files)
+        folder = Path(tempfile.mkdtemp(dir=self.workers.root))
+        paths = []
+        for number, (name, data) in enumerate(inputs.files.items()):
+            paths.append(folder / str(number) / Path(self.full_names[name]).name)
+            if paths[-1].suffix.lower() in UNPACKERS and not self.steps[0].reads_whole_files:
+                paths[-1] = paths[-1].with_suffix("")  # These lines have been unpacked.
+            paths[-1].parent.mkdir()
+            paths[-1].write_bytes(data)
+        with suppress(subprocess.SubprocessError):
+            return subprocess.check_output(
+                [sys.executable, program.script, *program.args, *settings, *map(str, paths)],
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd=os.path.dirname(program.script),
+                env=os.environ | program.env | {"TMPDIR": str(folder)},
+                timeout=max(self.clock.left, 0),
+            )
+        return None
+
     def _runner(self, schedule: Schedule, probes: Probes) -> Runner:
         program = self._on_a_cluster if schedule.declared_files_only else self._on_a_laptop
-        if self.stage.has_all_nearby_files and not schedule.declared_files_only:
-            program = self.stage.in_one_folder(program)
-        runner = Runner(self.workers, program, self.stage.plan, schedule, probes)
+        if self.folders.has_all_nearby_files and not schedule.declared_files_only:
+            program = self.folders.in_one_folder(program)
+        kind = Runner if self.starts_idle_reducers else _WithoutIdleReducers
+        runner = kind(self.workers, program, self.folders.plan, schedule, probes)
         runner.first_hash = schedule.seed
         runner.progress = lambda phase, share: self.clock.tick()
         return runner
 
     @cached_property
     def _on_a_laptop(self) -> Program:
-        return self.stage.on_a_laptop(self.files)
+        return self.folders.on_a_laptop(self.files)
 
     @cached_property
     def _on_a_cluster(self) -> Program:
-        return self.stage.on_a_cluster(self.files)
+        return self.folders.on_a_cluster(self.files)

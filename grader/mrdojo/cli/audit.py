@@ -1,11 +1,11 @@
 """`mrdojo audit`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from mrdojo.audit.results import DEFAULT_SECONDS
+from mrdojo.audit.options import Options
 from mrdojo.cli.jobs import job_arguments
 
 if TYPE_CHECKING:
@@ -17,10 +17,17 @@ LOG_EVERY_SECONDS = 5
 @click.command(context_settings={"ignore_unknown_options": True})
 @job_arguments()
 @click.option("--any-order", is_flag=True, help="The order inside a list does not matter.")
+@click.option("--in-order", is_flag=True, help="The records must come out in the same order.")
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    metavar="SHARE",
+    help="Let numbers differ by this share of their size, such as 1e-6.",
+)
 @click.option(
     "--seconds",
     type=click.IntRange(1),
-    default=DEFAULT_SECONDS,
+    default=Options.seconds,
     show_default=True,
     metavar="N",
     help="The most time to take. A large input is sampled to fit.",
@@ -30,18 +37,18 @@ LOG_EVERY_SECONDS = 5
 def audit(
     job: "str | Scripts",
     args: list[str],
-    any_order: bool,
-    seconds: int,
     wants_json: bool,
     page: Path | None,
+    **options: Any,
 ) -> None:
     """Find out whether any MRJob, or Streaming scripts, would survive a cluster.
 
     It compares the job with itself under many schedules, and shows a fault on a few lines of your
-    input. It exits with 0 if it found no fault, 1 if it found one, and 2 if it could not run.
+    input. It exits with 0 if it found no fault, 1 if it found one, and 2 if it could not run the
+    job or compare its answers.
     """
-    from mrdojo.audit.auditing import Auditor
-    from mrdojo.audit.wording import as_json, as_text
+    from mrdojo.audit.auditor import Auditor
+    from mrdojo.audit.report import as_json, as_text
     from mrdojo.catalog.course import resolve_here
     from mrdojo.engine.runners.launch import Launch
     from mrdojo.escaping import printable
@@ -53,7 +60,7 @@ def audit(
     script = Path(job) if isinstance(job, str) else job
     with progress_bar(LOG_EVERY_SECONDS) as progress:
         launch = Launch(script, args, resolve_here, page, progress)
-        auditor = Auditor(launch, any_order, seconds, wants_page=bool(page))
+        auditor = Auditor(launch, Options(**options), wants_page=bool(page))
         result = auditor.audit()
     click.echo(as_json(result) if wants_json else as_text(result))
     if page and auditor.page:
@@ -61,5 +68,7 @@ def audit(
         click.echo(f"Saved {printable(str(page))}", err=True)
     elif page:
         click.echo("There is no fault to trace, so no page was written.", err=True)
+    if result.no_verdict:
+        raise SystemExit(2)
     if result.fault:
         raise SystemExit(1)

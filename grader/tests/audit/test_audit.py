@@ -10,8 +10,9 @@ import pytest
 from audit_jobs import AMOUNTS, COMBINE, ONE_TIE, ROWS, SAMPLES, SUM, TOTAL, job, sales, text
 from browser import page  # noqa: F401
 from mrdojo.audit import assert_sound
-from mrdojo.audit.auditing import Auditor
-from mrdojo.audit.trials import HASH_SEEDS
+from mrdojo.audit.auditor import Auditor
+from mrdojo.audit.options import Options
+from mrdojo.audit.search import HASH_SEEDS
 from mrdojo.catalog import CONTENT
 from mrdojo.engine.runners.launch import Launch
 from mrdojo.engine.runners.scripts import Scripts
@@ -34,12 +35,13 @@ def workers():
 def audit(workers, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def run(sample, seconds=AMPLE_SECONDS):
+    def run(sample, seconds=AMPLE_SECONDS, **options):
         sample.save_in(tmp_path)
         args = [arg.format(folder=tmp_path) for arg in sample.args if arg != "--any-order"]
         job = Scripts(*sample.scripts) if sample.scripts else Path("job.py")
         launch = Launch(job, [*sample.inputs, *args])
-        return Auditor(launch, "--any-order" in sample.args, seconds).audit_with(workers)
+        chosen = Options("--any-order" in sample.args, seconds=seconds, **options)
+        return Auditor(launch, chosen).audit_with(workers)
 
     return run
 

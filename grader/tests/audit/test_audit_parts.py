@@ -7,17 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from audit_jobs import HEADER, sales, text
-from mrdojo.audit.clock import Clock
-from mrdojo.audit.matching import Leniency
-from mrdojo.audit.sampling import Sampler
+from mrdojo.audit.compare import Comparer
+from mrdojo.audit.sample import Sampler
 from mrdojo.engine.messages import Piece
 
-CLOCK = Clock(10**6, lambda label, share: None)
 
-
-def agree(one, other, any_order=False):
-    leniency = Leniency(CLOCK, any_order)
-    return leniency.compare(leniency.answer_of(one.encode()), other.encode()).matches
+def agree(one, other, any_order=False, **options):
+    comparer = Comparer(any_order, **options)
+    return comparer.compare(comparer.answer_of(one.encode()), other.encode()).matches
 
 
 @pytest.mark.parametrize(
@@ -70,20 +67,28 @@ def test_any_text_can_be_compared(lines, any_order):
     assert not agree(text(f"{line}x" for line in [*lines, ""]), text(lines), any_order)
 
 
-def test_a_sample_keeps_headers_rare_lines_and_keys_that_meet():
-    orders = sales(30_000)
-    rare = ["o30001,c1,atlantis,1.00", "o30002,c1,west,-1.00", "o30003,c1,west,12345.00"]
-    orders[20_011:20_011] = rare
-    payments = ["order,paid", *(f"o{n},yes" for n in reversed(range(30_000)))]
-    files = {"orders": orders, "payments": payments, "rates": ["north,2", "south,3"]}
-    pieces = {name: Piece(text(lines).encode()) for name, lines in files.items()}
-    case = Sampler(pieces, CLOCK).sample(30_000)
+def test_a_tolerance_holds_for_fractions_and_for_whole_numbers():
+    for one, other in [("a\t812.25001", "a\t812.25093"), ("a\t81225", "a\t81224")]:
+        assert not agree(one, other)
+        assert agree(one, other, tolerance=1e-4)
+        assert not agree(one, other, tolerance=1e-7)
 
-    assert case.size < 40_000
-    kept = {name: content.splitlines() for name, content in case.files.items()}
-    assert all(set(kept[name]) <= set(files[name]) for name in files)
-    assert (kept["orders"][0], kept["payments"][0]) == (HEADER, "order,paid")
-    assert kept["rates"] == files["rates"]
-    assert set(rare) <= set(kept["orders"])
-    ordered, paid = ({line.split(",")[0] for line in kept[name]} for name in ("orders", "payments"))
-    assert len(ordered & paid) > 80  # By chance about 20 would meet.
+
+def test_in_order_compares_the_order_and_still_allows_for_rounding():
+    first = "a\t0.3\nb\t2\n"
+    assert agree(first, "a\t0.30000000000000004\nb\t2\n", in_order=True)
+    assert not agree(first, "b\t2\na\t0.30000000000000004\n", in_order=True)
+
+
+def test_a_sample_has_headers_small_files_and_only_the_users_lines_in_their_order():
+    files = {"orders": sales(30_000), "rates": ["north,2", "south,3"]}
+    pieces = {name: Piece(text(lines).encode()) for name, lines in files.items()}
+    case = Sampler(pieces).sample(30_000)
+
+    assert 30_000 <= case.size < 33_000
+    assert case.files["rates"] == text(files["rates"])
+    header, *orders = case.files["orders"].splitlines()
+    assert header == HEADER
+    kept = set(orders)
+    assert orders == [line for line in files["orders"] if line in kept]
+    assert orders[-1] in files["orders"][-1000:]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path, PurePath
 
-from mrdojo.catalog.cases import as_bytes, as_text
+from mrdojo.catalog.cases import as_text
 from mrdojo.engine.jobs.sources import MAX_FILES, JobTooLarge, job_files
 from mrdojo.engine.messages import Plan, Program
 from mrdojo.engine.runners.scripts import Scripts
@@ -43,7 +43,7 @@ def _words_of_commands(plan: Plan) -> set[str]:
 
 
 @dataclass
-class Stage:
+class JobFolders:
     """Lays out copies of a job's files, so that no run can harm the originals."""
 
     declared: Program  # as `mrdojo run` would start it
@@ -72,24 +72,30 @@ class Stage:
         return self._program(folder)
 
     def on_a_cluster(self, files: dict[str, bytes]) -> Program:
-        """A file with a full path would be found from any folder, so its path is changed."""
-        full_paths = {name for name, _ in self._named_files(files) if os.path.isabs(name)}
-        full_paths -= {name for name in full_paths if os.access(name, os.X_OK) and os.name != "nt"}
+        """A full path would be found from any folder, so an option that is one points elsewhere."""
+        program = self._program(self._folder_with({n: files[n] for n in files if self.is_code(n)}))
         elsewhere = Path(tempfile.mkdtemp(prefix="another-machine-", dir=self.root))
 
-        def out_of_reach(found: re.Match[str]) -> str:
-            if found[0] not in full_paths:
-                return found[0]
-            return (elsewhere / PurePath(found[0]).name).as_posix()
+        def out_of_reach(value: str) -> str:
+            option, sign, path = value.partition("=") if value.startswith("-") else ("", "", value)
+            if not self._is_only_here(path):
+                return value
+            return f"{option}{sign}{elsewhere / PurePath(path).name}"
 
-        def changed(text: str) -> str:
-            return _PATH.sub(out_of_reach, text)
-
-        code = {n: as_bytes(changed(as_text(files[n]))) for n in files if self.is_code(n)}
-        program = self._program(self._folder_with(code))
-        program.args = [changed(arg) for arg in program.args]
-        program.env = {name: changed(value) for name, value in program.env.items()}
+        program.args = [out_of_reach(arg) for arg in program.args]
+        program.env = {name: out_of_reach(value) for name, value in program.env.items()}
         return program
+
+    def full_paths_in(self, files: dict[str, bytes]) -> list[str]:
+        """The files that the code names by a full path, which no run here can hide from it."""
+        code = "\n".join(as_text(files[name]) for name in files if self.is_code(name))
+        return sorted(filter(self._is_only_here, set(_PATH.findall(code))))
+
+    def _is_only_here(self, path: str) -> bool:
+        """Whether this is the full path of a data file that another machine would not have."""
+        is_program = os.name != "nt" and os.access(path, os.X_OK)
+        is_expected = is_program or path.startswith(_EVERYWHERE) or path in self.inputs
+        return os.path.isabs(path) and os.path.isfile(path) and not is_expected
 
     @property
     def _declared_names(self) -> set[str]:

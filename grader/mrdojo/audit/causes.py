@@ -4,11 +4,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from mrdojo.audit.oracle import Oracle
-from mrdojo.audit.results import Fault
-from mrdojo.audit.searching import has_idle_trouble
-from mrdojo.audit.spelling import Shape
-from mrdojo.audit.trials import CLUSTER
+from mrdojo.audit.compare import Shape
+from mrdojo.audit.report import Fault
+from mrdojo.audit.search import CLUSTER, Baseline
 from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.challenges import Diagnosis
 from mrdojo.catalog.reading import read_toml
@@ -32,60 +30,75 @@ def words_for(cause: str) -> Diagnosis:
     return describe_cause(cause, _own_causes()) or _own_causes()["schedule"]
 
 
-def fault_of(oracle: Oracle, judged: JudgedRun, cause: str | None = None) -> Fault:
+def fault_of(baseline: Baseline, judged: JudgedRun, cause: str | None = None) -> Fault:
     facts: dict[str, str] = {}
     if judged.case.first_docno:
         cause = "long-docnos"
+    elif not cause and judged.comparison.misplaced is not None:
+        cause = "record-order"
     if not cause:
         with suppress(OutOfTime, InvalidCase):
-            cause, facts = _diagnosed(oracle, judged)
+            cause, facts = _diagnosed(baseline, judged)
     cause = cause or "schedule"
     words, failure = words_for(cause), judged.run.failure
-    rows = [*evidence.case_rows(judged.case), *schedule_rows(oracle, judged)]
+    rows = [*evidence.case_rows(judged.case), *schedule_rows(baseline, judged)]
     rows += evidence.split_rows(judged)
     if failure:
         labels = judged.answer.labels
-        records = [line.decode()[: evidence.WIDTH] for line in judged.answer.lines]
-        rows.append((labels.expected, evidence.some_lines(records)))
+        rows.append((labels.expected, shown_records(judged.answer.lines)))
         rows.append((labels.actual, explain(failure)))
     else:
-        rows += evidence.answer_rows(judged)
+        rows += answer_rows(judged)
     return Fault(
         cause=cause,
         title=words.title,
         hint=words.hint,
         mend=words.mend,
-        evidence=evidence.as_table([*rows, *facts.items()]),
+        rows=[*rows, *facts.items()],
         input={name: text[:MAX_INPUT_KEPT] for name, text in judged.case.files.items()},
         schedule=judged.schedule,
+        first_records=_some_records(judged.answer.lines),
         laptop_records=_some_records(judged.answer.lines),
         cluster_records=_some_records(judged.comparison.lines),
         error=explain(failure) if failure else "",
     )
 
 
-def schedule_rows(oracle: Oracle, judged: JudgedRun) -> list[evidence.Row]:
+def answer_rows(judged: JudgedRun) -> list[evidence.Row]:
+    """The records in which the two runs differ."""
+    place, labels = judged.comparison.misplaced, judged.answer.labels
+    if place is None:
+        return list(evidence.answer_rows(judged))
+    first, second = judged.answer.lines[place:], judged.comparison.lines[place:]
+    return [(labels.expected, shown_records(first)), (labels.actual, shown_records(second))]
+
+
+def shown_records(lines: list[bytes]) -> str:
+    return evidence.some_lines([ln.decode().replace("\t", "  ")[: evidence.WIDTH] for ln in lines])
+
+
+def schedule_rows(baseline: Baseline, judged: JudgedRun) -> list[evidence.Row]:
     if judged.case.first_docno:
-        return [("Laptop", "docnos are equally long"), ("Cluster", "docnos get a digit longer")]
+        return [("First run", "docnos are equally long"), ("Second run", "they get a digit longer")]
     schedule = judged.schedule
-    laptop = ["1 map task for each file", "1 reducer", "values in input order"]
-    if oracle.job.has_combiner:
-        laptop.append(evidence.describe_schedule(oracle.schedule) or "the combiner runs once")
+    first = ["1 map task for each file", "1 reducer", "values in input order"]
+    if baseline.job.has_combiner:
+        first.append(evidence.describe_schedule(baseline.schedule) or "the combiner runs once")
     if schedule.isolated:
-        laptop.append("tasks share their variables")
-    cluster = evidence.describe_schedule(schedule) or "the combiner runs once"
-    return [("Laptop", "; ".join(laptop)), ("Cluster", cluster)]
+        first.append("tasks share their variables")
+    second = evidence.describe_schedule(schedule) or "the combiner runs once"
+    return [("First run", "; ".join(first)), ("Second run", second)]
 
 
 def _some_records(lines: list[bytes]) -> list[str]:
     return [line.decode() for line in sorted(lines)[:MAX_RECORDS_KEPT]]
 
 
-def _diagnosed(oracle: Oracle, judged: JudgedRun) -> tuple[str | None, dict[str, str]]:
+def _diagnosed(baseline: Baseline, judged: JudgedRun) -> tuple[str | None, dict[str, str]]:
     """The causes that only an audit meets come first, and then the checks' own."""
-    judge, differences = oracle.judge(), judged.schedule.differences()
+    judge, differences = baseline.judge(), judged.schedule.differences()
     lab = Experiments(judge, judged, judged, own_diagnosis=None)
-    if oracle.schedule != LAPTOP:
+    if baseline.schedule != LAPTOP:
         return broken_law(lab) or "combiner-changes-answer", {}
     if set(differences) >= set(CLUSTER.differences()):
         return None, {}  # There was no time to find the difference that matters.
@@ -93,23 +106,15 @@ def _diagnosed(oracle: Oracle, judged: JudgedRun) -> tuple[str | None, dict[str,
         return "shared-state", {}
     if differences == ["reducers"] and _prints_nothing_for_a_lone_key(judged):
         return "last-key", {}
-    if "reducers" in differences and has_idle_trouble(judged.run) and _has_one_key(judged):
-        return "idle-reducer", {}
     if differences == ["splits"] and _takes_any_first_line_for_a_header(judge, judged):
         return "header-by-position", {}
-    is_script = "mapper" in oracle.job.steps[0].commands
+    is_script = "mapper" in baseline.job.steps[0].commands
     if differences == ["splits"] and is_script and not lab.mended_by(combiner="skipped"):
         return "where-it-is-split", {}
     cause, facts = diagnose(lab)
     if cause in (None, "only-when-large"):
         cause = "where-it-is-split" if "splits" in differences else None
     return cause, facts
-
-
-def _has_one_key(judged: JudgedRun) -> bool:
-    """Whether only one reducer of each step had work, so that no keys were parted."""
-    busy = [[task for task in step.given if task.blocks] for step in judged.run.steps]
-    return bool(judged.run.failure) or all(len(tasks) <= 1 for tasks in busy)
 
 
 def _prints_nothing_for_a_lone_key(judged: JudgedRun) -> bool:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from mrdojo.audit.explaining import words_for
-from mrdojo.audit.oracle import Oracle
-from mrdojo.audit.results import Advice
-from mrdojo.audit.sampling import Sampler, line_count
+from mrdojo.audit.causes import words_for
+from mrdojo.audit.report import Advice
+from mrdojo.audit.sample import Sampler, line_count
+from mrdojo.audit.search import Baseline
 from mrdojo.catalog.cases import Case
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.shuffle.codec import readable
+from mrdojo.judge.evidence import as_table
 from mrdojo.judge.judge import InvalidCase
 from mrdojo.judge.laws import memory_and_shuffle, processor_time
 from mrdojo.judge.laws.runs import Runs, Verdict, WentWrong, in_bytes
@@ -25,7 +26,7 @@ MOST_BYTES_TIMED, MOST_BYTES_METERED, LEAST_LINES = 300_000, 200_000, 400
 
 
 def on_the_shuffle(run: Run) -> Iterator[Advice]:
-    """`run` is the laptop's, whose combiner has done all that it can."""
+    """`run` is the baseline's, whose combiner has done all that it can."""
     for step_run in run.steps:
         if step_run.round > 1 or not step_run.step.has_reducer:
             continue
@@ -60,26 +61,24 @@ def _on_combining(step_run: StepRun, shuffle: StepShuffle) -> Iterator[Advice]:
         yield _advice("no-local-aggregation", figures)
 
 
-def on_growth(oracle: Oracle, sampler: Sampler, case: Case) -> Iterator[Advice]:
+def on_growth(baseline: Baseline, sampler: Sampler, case: Case) -> Iterator[Advice]:
     """The laws of growth, on smaller and larger parts of the user's own input."""
     lines = line_count(case)
     if lines < LEAST_LINES or sampler.keeps_files_whole:
         return
-    runs = Runs(oracle.judge(), oracle.answer)
+    runs = Runs(baseline.judge(), baseline.answer)
     line_bytes = case.size / lines
 
     def time_law() -> Verdict:
         size = min(case.size, MOST_BYTES_TIMED)
-        large = case if size == case.size else sampler.stretches(size)
-        return processor_time.with_more_input(
-            runs, sampler.stretches(size // 16), large, "slows-down"
-        )
+        large = case if size == case.size else sampler.sample(size)
+        return processor_time.with_more_input(runs, sampler.sample(size // 16), large, "slows-down")
 
     def memory_law() -> Verdict:
         most = int(min(case.size, MOST_BYTES_METERED) / line_bytes)
         return memory_and_shuffle.memory(
             runs,
-            lambda count: sampler.stretches(int(count * line_bytes)),
+            lambda count: sampler.sample(int(count * line_bytes)),
             "holds-its-input",
             answer_may_be_held=True,
             reducers_only=False,
@@ -87,17 +86,16 @@ def on_growth(oracle: Oracle, sampler: Sampler, case: Case) -> Iterator[Advice]:
         )
 
     # What a script uses, it uses in a process of its own, which the engine does not measure.
-    if not any(step.commands or step.filters for step in oracle.job.steps):
+    if not any(step.commands or step.filters for step in baseline.job.steps):
         yield from _broken(memory_law)
         yield from _broken(time_law)
 
 
 def _broken(law: Callable[[], Verdict]) -> Iterator[Advice]:
     with suppress(WentWrong, InvalidCase):
-        finding = law().finding
-        if finding and finding.diagnosis:
-            _, _, table = finding.message.partition("\n\n")  # An audit has no limit to speak of.
-            yield _advice(finding.diagnosis, table)
+        verdict = law()
+        if verdict.finding and verdict.finding.diagnosis:
+            yield _advice(verdict.finding.diagnosis, as_table(verdict.rows))
 
 
 def _advice(cause: str, figures: str) -> Advice:
