@@ -152,6 +152,8 @@ class Probes:
     count_reads_of: str = ""  # a file name
     values_as_lists: bool = False
     shared_state: bool = False  # one job object serves every task
+    within_steps: bool = False  # but with that, each step has an object of its own
+    own_counters: bool = False  # each step runs again, and can then read its own counters
     shared_modules: bool = False  # tasks share classes and globals, as under `python job.py`
     keeps_idle_output: bool = False  # of a reducer script that is left with no input
     keep_types: bool = False  # pickle between tasks, so that tuples and integer keys survive
@@ -199,6 +201,9 @@ class Failure:
     round: int = 0
     place: str = ""  # the file and byte of the input line
     record: str = ""  # the input line, or the reducer's key
+    file: str = ""  # of the job's own code, and the line in it, where the job failed
+    line: int | None = None
+    unset_attribute: str = ""  # the x of a `self.x` that the job read, and did not have
 
 
 @dataclass

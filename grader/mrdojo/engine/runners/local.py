@@ -22,7 +22,7 @@ from mrdojo.engine.messages import (
 )
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.runners import task_sizes
-from mrdojo.engine.runners.steps import steps_to_run
+from mrdojo.engine.runners.steps import restart_with_own_counters, steps_to_run
 from mrdojo.engine.sandbox.limits import Allowance
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.sandbox.processes import can_fork
@@ -57,6 +57,9 @@ class Runner:
             folder_before = folder
             folder = tempfile.mkdtemp(dir=self.workers.root) if self.on_disk else ""
             self._run_step(step_run, inputs, folder)
+            if self.probes.own_counters and step_run.counters():
+                restart_with_own_counters(step_run)
+                self._run_step(step_run, inputs, folder)
             if folder_before and not self.keeps_every_step:
                 shutil.rmtree(folder_before)
             inputs = splitter.end_to_end(

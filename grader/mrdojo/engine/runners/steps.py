@@ -1,12 +1,13 @@
 """The loop over a job's steps and rounds, which every runner follows."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 
 from mrdojo.engine.messages import Failure, Plan
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.sandbox.limits import TOO_MANY_STEPS
-from mrdojo.job.rounds import LoopError, turns
+from mrdojo.job.rounds import PREVIOUS_COUNTERS, LoopError, turns
 
 
 def steps_to_run(plan: Plan, run: Run, step_limit: int | None = None) -> Iterator[StepRun]:
@@ -25,6 +26,16 @@ def steps_to_run(plan: Plan, run: Run, step_limit: int | None = None) -> Iterato
                 return
     except LoopError as error:
         run.failure = Failure("limit", str(error), "EndlessRounds")
+
+
+def restart_with_own_counters(step_run: StepRun) -> None:
+    """Empty a step that has run, and let `previous_count` give the totals that it came to."""
+    step = step_run.step
+    counters = json.loads(step.jobconf.get(PREVIOUS_COUNTERS, "{}")) or {}
+    for group, totals in step_run.counters().items():
+        counters.setdefault(group, {}).update(totals)
+    step_run.step = replace(step, jobconf=step.jobconf | {PREVIOUS_COUNTERS: json.dumps(counters)})
+    step_run.maps, step_run.reduces, step_run.given = [], [], []
 
 
 def too_many_steps(limit: int) -> Failure:

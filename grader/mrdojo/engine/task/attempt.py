@@ -55,7 +55,7 @@ class Attempt:
     def interrupt(self, failure: Failure, frame: FrameType | None = None) -> None:
         """Report where the job is and end the process. An exception could be swallowed."""
         if self.loader:
-            failure.traceback = failures.stopped_at(frame or sys._getframe(), self.loader)
+            failures.note_stop(failure, frame or sys._getframe(), self.loader)
         if self.give_up:
             self.give_up(self._failed(failure))
 

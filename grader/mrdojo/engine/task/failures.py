@@ -8,6 +8,8 @@ from bdb import BdbQuit
 from itertools import islice
 from types import FrameType
 
+from mrjob.job import MRJob
+
 from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.engine.jobs.loader import Loader
 from mrdojo.engine.messages import Failure
@@ -18,8 +20,8 @@ MAX_FRAMES = 8
 MAX_MESSAGE = 1000
 
 
-def stopped_at(frame: FrameType, loader: Loader) -> str:
-    """The job's last few calls on the way to this frame."""
+def note_stop(failure: Failure, frame: FrameType, loader: Loader) -> None:
+    """Give the failure the job's last few calls on the way to this frame."""
     own = (call for call in traceback.walk_stack(frame) if loader.owns(call[0].f_code.co_filename))
     stack = []
     for caller, line in islice(own, MAX_FRAMES):
@@ -27,11 +29,11 @@ def stopped_at(frame: FrameType, loader: Loader) -> str:
         # The jump back to the top of a loop, where a job is often stopped, may have no line.
         earlier = [n for start, _, n in code.co_lines() if n and start <= caller.f_lasti]
         stack.append(traceback.FrameSummary(code.co_filename, line or earlier[-1], code.co_name))
-    return _as_text(stack[::-1])
+    _note_calls(failure, stack[::-1])
 
 
-def _raised_at(error: BaseException, loader: Loader) -> str:
-    """The job's last few calls on the way to this error."""
+def _note_error(failure: Failure, error: BaseException, loader: Loader) -> None:
+    """Give the failure the job's last few calls on the way to this error."""
     # Deep recursion leaves a great many calls. Looking up the code of each would take seconds.
     calls = []
     call = error.__traceback__
@@ -40,12 +42,18 @@ def _raised_at(error: BaseException, loader: Loader) -> str:
         call = call.tb_next
     own = (call for call in reversed(calls) if loader.owns(call.tb_frame.f_code.co_filename))
     stack = [traceback.extract_tb(call, limit=1)[0] for call in islice(own, MAX_FRAMES)]
-    return _as_text(stack[::-1])
+    _note_calls(failure, stack[::-1])
 
 
-def _as_text(stack: list[traceback.FrameSummary]) -> str:
+def _note_calls(failure: Failure, stack: list[traceback.FrameSummary]) -> None:
     text = "".join(traceback.StackSummary.from_list(stack).format())
-    return plain(text.replace(os.getcwd() + os.sep, "")).rstrip()
+    failure.traceback = plain(text.replace(os.getcwd() + os.sep, "")).rstrip()
+    if stack:
+        _note_line(failure, stack[-1].filename, stack[-1].lineno)
+
+
+def _note_line(failure: Failure, path: str, line: int | None) -> None:
+    failure.file, failure.line = plain(path.removeprefix(os.getcwd() + os.sep)), line
 
 
 def describe(error: BaseException, loader: Loader) -> Failure:
@@ -58,7 +66,9 @@ def describe(error: BaseException, loader: Loader) -> Failure:
     lines = traceback.TracebackException(type(cause), cause, None, limit=0).format_exception_only()
     summary = "".join(lines).replace(os.getcwd() + os.sep, "")
     failure = Failure("exception", plain(summary.rstrip()[:MAX_MESSAGE]), type(cause).__name__)
-    failure.traceback = _raised_at(cause, loader)
+    _note_error(failure, cause, loader)
+    if isinstance(error, AttributeError) and isinstance(error.obj, MRJob):
+        failure.unset_attribute = plain(str(error.name))
     if isinstance(cause, MemoryError):
         failure.kind, failure.message = "memory", "The job ran out of memory."
     elif isinstance(error, Unencodable):
@@ -68,6 +78,7 @@ def describe(error: BaseException, loader: Loader) -> Failure:
         failure.kind, failure.message = "input", plain(str(error))
     elif isinstance(error, SyntaxError) and loader.owns(error.filename or ""):
         failure.kind = "syntax"
+        _note_line(failure, error.filename or "", error.lineno)
     elif isinstance(error, OSError) and error.errno == errno.EFBIG:
         failure.kind, failure.message = "limit", "The job wrote too large a file."
     elif isinstance(error, BdbQuit):

@@ -22,12 +22,13 @@ MAX_EVENTS = 50_000
 
 
 class ProbedLoader(Loader):
-    _shared: dict[str, Any] = {}  # for each script, the one job that serves all of its tasks
+    _shared: dict[object, Any] = {}  # for each script, the one job that serves all of its tasks
     _loaded: dict[str, tuple[type, dict[str, ModuleType]]] = {}  # or else its class and modules
 
     def __init__(self, program: Program, task: Task) -> None:
         super().__init__(program)
         self.probes = task.probes
+        self.step = (task.step_number, task.round) if task.probes.within_steps else None
         self.latest: Any = None
         if task.probes.keep_types:
             task.step.json_shuffle = False
@@ -35,7 +36,11 @@ class ProbedLoader(Loader):
     @contextmanager
     def job(self, *extra_args: str) -> Iterator[Any]:
         with super().job(*extra_args) as new:
-            job = self._shared.setdefault(self.script, new) if self.probes.shared_state else new
+            job = new
+            if self.probes.shared_state:
+                job = self._shared.setdefault((self.script, self.step), new)
+                for name in ("round", "_previous_counters"):  # A LineJob keeps these for one task.
+                    vars(job).pop(name, None)
             job.options = new.options
             if self.probes.keep_types:
                 job.internal_protocol = PickleProtocol
