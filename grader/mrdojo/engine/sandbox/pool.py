@@ -91,6 +91,11 @@ class WorkerPool:
             while idle:
                 idle.pop().end()
 
+    def running_pids(self) -> list[int]:
+        """The process ids of the workers that are serving a request."""
+        with self._lock:
+            return [call.process.pid for call in self._calls]
+
     def abort(self) -> None:
         """Stop the tasks that are running, and those whose worker is still starting."""
         with self._lock:
