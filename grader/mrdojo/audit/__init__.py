@@ -23,6 +23,7 @@ def assert_sound(
     in_order: bool = False,
     tolerance: float | None = None,
     seconds: float = Options.seconds,
+    memory: int = Options.memory,
 ) -> None:
     """Audit a job in a test: `assert_sound("job.py", "input.txt", "--top", "3")`.
 
@@ -53,7 +54,7 @@ def assert_sound(
         job = Path(args.pop(0))
     else:
         raise TypeError("give a job's file, or both `mapper` and `reducer`")
-    options = Options(any_order, in_order, tolerance, seconds)
+    options = Options(any_order, in_order, tolerance, seconds, memory)
     audit = Auditor(Launch(job, args, resolve_here), options).audit()
     if audit.no_verdict:
         raise UserError(unstyle(as_text(audit)))

@@ -15,7 +15,8 @@ from mrdojo.audit.causes import (
 )
 from mrdojo.audit.compare import Comparer, records_of
 from mrdojo.audit.folders import JobFolders, own_files
-from mrdojo.audit.job import AuditedJob, Clock
+from mrdojo.audit.job import AuditedJob
+from mrdojo.audit.limits import Clock, MemoryCap, OutOfMemory
 from mrdojo.audit.options import Options
 from mrdojo.audit.report import Audit, Fault, NoVerdict
 from mrdojo.audit.sample import Sampler
@@ -37,14 +38,18 @@ TOLERANCES_TO_SUGGEST = (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3)
 PICKLE_START = b"\\x80"  # as mrjob's pickle protocols write it
 
 RANDOM = (
-    "The job is random: its answer changes even when its schedule does not. To audit the rest of "
-    "it, leave the time and random ids out of its records, and seed each random choice with the "
-    "record that it is about, as in `random.Random(line)`."
+    "The job is random: its answer changes with the time, or with the random numbers that it "
+    "draws. To audit the rest of it, leave the time and random ids out of its records, and seed "
+    "each random choice with the record that it is about, as in `random.Random(line)`."
 )
 NO_RECORDS = "The job wrote no records in any run. Give it input and options for which it has some."
 PICKLED = (
     "The job writes pickles, and equal values can have different pickles. To audit it, give it "
     "another OUTPUT_PROTOCOL."
+)
+IDLE_ON_ITS_OWN = (
+    "A reducer crashed or wrote a record when it was started with no input. No whole run showed "
+    "that, but it would happen with more reducers than keys."
 )
 ORDER_NOT_COMPARED = "The order of the records was not compared. If it matters, give --in-order."
 LISTS_NOT_COMPARED = "The order inside lists was not compared, because of --any-order."
@@ -64,8 +69,15 @@ class Auditor:
 
     def audit_with(self, workers: WorkerPool) -> Audit:
         clock = Clock(self.options.seconds, self.launch.progress)
+        memory = MemoryCap(workers, self.options.memory)
         try:
-            result = self._audit(*self._job_and_input(workers, clock))
+            with memory.watching():
+                result = self._audit(*self._job_and_input(workers, clock, memory))
+        except OutOfMemory:
+            raise UserError(
+                f"a task held more than {self.options.memory:,} MB of memory, and was stopped. If "
+                "the job needs that much, allow more with --memory"
+            ) from None
         except Crashed as crashed:
             raise UserError(crash_with_its_cause(self.launch, crashed.run)) from None
         except OutOfTime:
@@ -76,10 +88,13 @@ class Auditor:
         result.seconds = round(clock.elapsed, 1)
         return result
 
-    def _job_and_input(self, workers: WorkerPool, clock: Clock) -> tuple[AuditedJob, Sampler]:
+    def _job_and_input(
+        self, workers: WorkerPool, clock: Clock, memory: MemoryCap
+    ) -> tuple[AuditedJob, Sampler]:
         launch = self.launch
         with clock.stopping(workers):
             planned = launch.plan(workers)
+        memory.check()
         if not planned.start_up.plan:
             raise Crashed(planned)
         plan = _unpinned(planned.start_up.plan)
@@ -96,13 +111,14 @@ class Auditor:
         program = launch.program(plan, Path(tempfile.mkdtemp(dir=workers.root)))
         folders = JobFolders(program, plan, list(full_names.values()), workers.root)
         files = own_files(launch.script, plan)
-        return AuditedJob(launch.script.name, files, folders, full_names, workers, clock), sampler
+        job = AuditedJob(launch.script.name, files, folders, full_names, workers, clock, memory)
+        return job, sampler
 
     def _audit(self, job: AuditedJob, sampler: Sampler) -> Audit:
         options = self.options
         comparer = Comparer(True, options.in_order, options.tolerance, job.clock.check)
         baseline = Baseline(job, comparer)
-        case = _largest_case(baseline, sampler)
+        case = _largest_case(baseline, sampler, min(sampler.size, MOST_BYTES))
         search = Search(baseline, sampler, case)
         audited = sum(map(len, case.inputs().files.values()))
         result = Audit(job.script, sampler.size, audited, tried=search.tried)
@@ -120,7 +136,7 @@ class Auditor:
         result.advice += advice.on_the_shuffle(search.first_run)
         if not result.fault:
             result.notes += self._what_was_not_compared(search)
-            with suppress(OutOfTime), job.clock.part_of_the_rest(SHARE_FOR_SEARCHING):
+            with suppress(OutOfTime, OutOfMemory), job.clock.part_of_the_rest(SHARE_FOR_SEARCHING):
                 job.clock.begin("measuring growth")
                 result.advice += advice.on_growth(baseline, sampler, case)
         return result
@@ -166,6 +182,8 @@ class Auditor:
         )
         if self.options.any_order:
             notes.append(LISTS_NOT_COMPARED)
+        if search.minds_being_idle:
+            notes.append(IDLE_ON_ITS_OWN)
         for path in search.job.folders.full_paths_in(search.job.files):
             notes.append(
                 f"The code names {path} by its full path, so every run here could open it. A task "
@@ -202,11 +220,23 @@ class Auditor:
         self.page = trace.page()
 
 
-def _largest_case(baseline: Baseline, sampler: Sampler) -> Case:
-    """The whole input, or a sample. Raises Crashed or OutOfTime if the job cannot run on it."""
+def _largest_case(baseline: Baseline, sampler: Sampler, most: int) -> Case:
+    """As much of the input as there is time and memory for, up to `most` bytes."""
+    try:
+        case = sampler.sample(_size_that_fits_the_time(baseline, sampler, most))
+        baseline.find_a_run_that_works(case)
+    except OutOfMemory:
+        if most <= FIRST_BYTES:
+            raise
+        return _largest_case(baseline, sampler, most // GROWTH)
+    return case
+
+
+def _size_that_fits_the_time(baseline: Baseline, sampler: Sampler, most: int) -> int:
+    """Times the job on ever larger samples, and returns the bytes that one run may have."""
     clock = baseline.job.clock
     clock.begin("running the job under the simplest schedule")
-    size, most = FIRST_BYTES, min(sampler.size, MOST_BYTES)
+    size = FIRST_BYTES
     while size < most:
         case, started = sampler.sample(size), clock.elapsed
         try:
@@ -221,9 +251,7 @@ def _largest_case(baseline: Baseline, sampler: Sampler) -> Case:
             size = int(size * min(room, GROWTH))
         else:
             most = size = int(size * max(room, 0.1))
-    case = sampler.sample(most)
-    baseline.find_a_run_that_works(case)
-    return case
+    return most
 
 
 def _differs_in_pickles(judged: JudgedRun) -> bool:

@@ -4,8 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -14,72 +12,20 @@ from pathlib import Path
 from typing import Self
 
 from mrdojo.audit.folders import JobFolders
+from mrdojo.audit.limits import Clock, MemoryCap
 from mrdojo.engine import splitter
 from mrdojo.engine.messages import Outcome, Piece, Probes, Program, Step, Task
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import Inputs
 from mrdojo.engine.runners.launch import cores
-from mrdojo.engine.runners.local import Progress, Runner
+from mrdojo.engine.runners.local import Runner
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 from mrdojo.job.files import UNPACKERS
-from mrdojo.judge.judge import UNWATCHED, OutOfTime
+from mrdojo.judge.judge import UNWATCHED
 
 # Below this, tasks in Python are over before a second worker has started.
 PARALLEL_BYTES = 100_000
-
-
-class Clock:
-    """The time that an audit may take."""
-
-    def __init__(self, seconds: float, progress: Progress) -> None:
-        self.seconds, self.progress = seconds, progress
-        self.started_at = time.monotonic()
-        self.deadline = 0.96 * seconds  # The rest is for starting and for clearing up.
-        self.doing = "starting"
-
-    @property
-    def elapsed(self) -> float:
-        return time.monotonic() - self.started_at
-
-    @property
-    def left(self) -> float:
-        return self.deadline - self.elapsed
-
-    def begin(self, doing: str) -> None:
-        self.doing = doing
-        self.tick()
-
-    def check(self) -> None:
-        if self.left <= 0:
-            raise OutOfTime
-
-    def tick(self) -> None:
-        """Show the progress, or raise OutOfTime."""
-        self.check()
-        label = f"{self.doing} ({self.elapsed:.0f} s of at most {self.seconds:g})"
-        self.progress(label, self.elapsed / self.seconds)
-
-    @contextmanager
-    def part_of_the_rest(self, share: float) -> Iterator[None]:
-        """Let some work take only this share of the time that is left."""
-        before, self.deadline = self.deadline, self.elapsed + share * self.left
-        try:
-            yield
-        finally:
-            self.deadline = before
-
-    @contextmanager
-    def stopping(self, workers: WorkerPool) -> Iterator[None]:
-        """End the workers' tasks when the time is over, so that this is not taken for a crash."""
-        self.tick()
-        timer = threading.Timer(min(self.left, threading.TIMEOUT_MAX), workers.abort)
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-        self.tick()
 
 
 class _WithoutIdleReducers(Runner):
@@ -92,7 +38,7 @@ class _WithoutIdleReducers(Runner):
 
 @dataclass
 class AuditedJob:
-    """Unless a schedule is `isolated`, tasks share their classes and globals, as on a laptop."""
+    """Unless a schedule is `isolated`, tasks share their classes and globals, as under mrjob."""
 
     script: str
     files: dict[str, bytes]
@@ -100,6 +46,7 @@ class AuditedJob:
     full_names: dict[str, str]  # for each input, by the name that the evidence shows
     workers: WorkerPool
     clock: Clock
+    memory: MemoryCap
     may_share: bool = True
     # A reducer that crashes with no input would hide a wrong answer, so that is tried apart.
     starts_idle_reducers: bool = False
@@ -144,7 +91,7 @@ class AuditedJob:
             runner.cores = cores()
         pieces = [(self.full_names[name], Piece(data)) for name, data in inputs.files.items()]
         try:
-            with self.clock.stopping(self.workers):
+            with self._within_limits():
                 run = runner.run(splitter.end_to_end(pieces, inputs.first_docno))
         finally:
             if is_sharing:
@@ -156,7 +103,7 @@ class AuditedJob:
         return replace(run, start_up=self.plan(inputs))
 
     def run_again(self, inputs: Inputs, task: Task) -> Outcome:
-        with self.clock.stopping(self.workers):
+        with self._within_limits():
             return self._runner(task.schedule, task.probes).run_task(task)
 
     def under_plain_python(self, inputs: Inputs, settings: list[str]) -> bytes | None:
@@ -180,6 +127,13 @@ class AuditedJob:
                 timeout=max(self.clock.left, 0),
             )
         return None
+
+    @contextmanager
+    def _within_limits(self) -> Iterator[None]:
+        """Raise if a limit has stopped a task, so that this is not taken for the job's crash."""
+        with self.clock.stopping(self.workers):
+            yield
+            self.memory.check()
 
     def _runner(self, schedule: Schedule, probes: Probes) -> Runner:
         program = self._on_a_cluster if schedule.declared_files_only else self._on_a_laptop

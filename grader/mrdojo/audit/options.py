@@ -9,3 +9,4 @@ class Options:
     in_order: bool = False  # whether the records must come in the same order
     tolerance: float | None = None  # the share by which two numbers may differ
     seconds: float = 60  # the most that the audit may take
+    memory: int = 1024  # the most megabytes that one task may hold

@@ -43,7 +43,7 @@ ON_THE_INPUT = [
     replace(CLUSTER, splits=19, order="shuffled", combiner="partial", seed=5),
 ]
 LINE_BY_LINE = replace(CLUSTER, splits=EACH_LINE, seed=6)
-WITH_IDLE_REDUCERS = [replace(CLUSTER, reducers=count, combiner="skipped") for count in (2, 17)]
+WITH_IDLE_REDUCERS = [replace(CLUSTER, reducers=n, combiner="skipped") for n in (2, 17, 150)]
 MORE_REDUCERS = range(4, 40)
 FEW_LINES, SOME_LINES = 24, 300
 
@@ -148,6 +148,7 @@ class Search:
         self.tried: list[Tried] = []
         self.most_records = 0  # that any one comparison has covered
         self.in_another_order: JudgedRun | None = None  # a run that differs only in its lists
+        self.minds_being_idle = False
         self._parted: set[int] = set()  # the steps whose keys have gone to more than one reducer
 
     def first_difference(self) -> JudgedRun | None:
@@ -221,20 +222,19 @@ class Search:
         """A small run in which a reducer with no input crashes, or writes a record."""
         judge = replace(self.baseline.judge(), job=replace(self.job, starts_idle_reducers=True))
         self.job.clock.begin("trying a reducer with no input")
-        if not self._minds_being_idle(judge):
-            return None
-        size = self.line_bytes
-        while size < 4 * self.case.size:  # It takes an input with fewer keys than reducers.
-            for schedule in WITH_IDLE_REDUCERS:
+        self.minds_being_idle = self._fails_when_idle(judge)
+        for schedule in WITH_IDLE_REDUCERS if self.minds_being_idle else ():
+            size = self.line_bytes
+            while size < 4 * self.case.size:  # It takes an input with fewer keys than reducers.
                 with suppress(InvalidCase):
                     judged = judge.run(self.sampler.sample(size), schedule)
                     if _has_idle_trouble(judged):
                         shrunk = self._shrunk(judge, judged)
                         return shrunk if _has_idle_trouble(shrunk) else judged
-            size *= 4
+                size *= 4
         return None
 
-    def _minds_being_idle(self, judge: Judge) -> bool:
+    def _fails_when_idle(self, judge: Judge) -> bool:
         """Start each step's reducer with no input, as one of several."""
         tasks = {task.step_number: task for step in self.first_run.steps for task in step.given}
         for task in tasks.values():

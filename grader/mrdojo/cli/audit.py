@@ -32,6 +32,14 @@ LOG_EVERY_SECONDS = 5
     metavar="N",
     help="The most time to take. A large input is sampled to fit.",
 )
+@click.option(
+    "--memory",
+    type=click.IntRange(100),
+    default=Options.memory,
+    show_default=True,
+    metavar="MB",
+    help="The most memory that one task may hold.",
+)
 @click.option("--json", "wants_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--html", "page", type=click.Path(path_type=Path), help="Write a fault's trace here.")
 def audit(

@@ -3,11 +3,33 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from audit_jobs import AMOUNTS, COMBINE, ONE_TIE, ROWS, SAMPLES, SUM, TOTAL, job, sales, text
+from audit_jobs import (
+    AMOUNTS,
+    COMBINE,
+    MAP,
+    ONE_TIE,
+    PICKLES,
+    RANDOM,
+    RATES,
+    ROUNDED,
+    ROWS,
+    SAMPLES,
+    SUM,
+    TOTAL,
+    WITH_RATE,
+    job,
+    python_scripts,
+    sales,
+    scripts,
+    text,
+)
 from browser import page  # noqa: F401
 from mrdojo.audit import assert_sound
 from mrdojo.audit.auditor import Auditor
@@ -19,6 +41,8 @@ from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.errors import UserError
 from support import mrdojo_in_process
+
+pytestmark = pytest.mark.slow
 
 # So that a busy machine changes no result.
 AMPLE_SECONDS = 600
@@ -48,16 +72,97 @@ def audit(workers, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_job_gets_its_verdict(audit, name):
-    fault = audit(SAMPLES[name]).fault
-    assert (fault.cause if fault else None) == SAMPLES[name].cause
-    if fault:
-        assert sum(len(text.splitlines()) for text in fault.input.values()) <= 6
+    sample = SAMPLES[name]
+    result = audit(sample)
+    assert not result.no_verdict
+    assert (result.fault.cause if result.fault else None) == sample.cause
+    if result.fault:
+        assert sum(len(text.splitlines()) for text in result.fault.input.values()) <= 6
+        for file, shown in result.fault.input.items():
+            assert Counter(shown.splitlines()) <= Counter(sample.inputs[file].splitlines())
 
 
-def test_a_random_job_is_said_to_be_so(audit):
-    result = audit(SAMPLES["seeded pick"])
+@pytest.mark.parametrize("name", RANDOM)
+def test_a_random_job_gets_no_verdict(audit, name):
+    result = audit(RANDOM[name])
     assert result.is_random
-    assert "only crashes" in result.notes[0]
+    assert not result.fault
+    assert result.no_verdict.rows
+
+
+def test_a_job_that_writes_nothing_is_shown_what_it_printed(tmp_path):
+    scripts(None).save_in(tmp_path)
+    mapper = "sh -c 'cat > /dev/null; ls lost.py | cat'"
+    words = "--mapper", mapper, "--reducer", "cat", "sales.csv"
+    finished = mrdojo_in_process("audit", *words, cwd=tmp_path)
+    assert finished.exit_code == 2
+    assert re.search(r"(?s)no records in any run.*It printed +ls: .*lost.py", finished.stdout)
+    with pytest.raises(UserError, match="no records"):
+        assert_sound(tmp_path / "sales.csv", mapper=mapper, reducer="cat")
+
+
+def test_pickles_that_differ_are_no_fault(audit):
+    result = audit(PICKLES)
+    assert not result.fault
+    assert "pickles" in result.no_verdict.reason
+
+
+@pytest.mark.parametrize("name", ROUNDED)
+def test_a_small_difference_suggests_a_tolerance(audit, name):
+    assert "--tolerance" in audit(ROUNDED[name]).notes[0]
+    assert not audit(ROUNDED[name], tolerance=1e-3).fault
+
+
+def test_order_is_compared_only_when_asked_for(audit):
+    unpinned = job(None, AMOUNTS, TOTAL)
+    result = audit(unpinned)
+    assert not result.fault
+    assert "--in-order" in result.notes[0]
+    assert audit(unpinned, in_order=True).fault.cause == "record-order"
+    pinned = audit(
+        job(None, "JOBCONF = {'mapreduce.job.reduces': 1}", AMOUNTS, TOTAL), in_order=True
+    )
+    assert not (pinned.fault or pinned.notes)
+
+
+def test_an_idle_reducers_crash_does_not_hide_a_wrong_answer(audit):
+    dearest = "awk '$2 > most { most = $2 } END { if (!NR) exit 1; print most }'"
+    result = audit(scripts(None, reducer=dearest))
+    assert not result.fault.error
+    assert len(result.fault.cluster_records) == 2
+    [other] = result.other_faults
+    assert other.cause == "idle-reducer"
+    assert "exited with status 1" in other.error
+
+
+def test_the_laptops_records_are_what_python_prints(audit, tmp_path):
+    last_letters = """
+    def mapper(self, _, line):
+        for word in line.split():
+            yield word, 1
+    def combiner(self, word, counts):
+        yield word[-1], sum(counts)
+    """
+    fault = audit(job(None, last_letters, TOTAL, inputs={"in.txt": "ax by cx\n"})).fault
+    (tmp_path / "shown.txt").write_text(fault.input["in.txt"])
+    printed = subprocess.check_output([sys.executable, "job.py", "-q", "shown.txt"], text=True)
+    assert fault.laptop_records == sorted(printed.splitlines()) != fault.first_records
+
+
+def test_a_full_path_in_the_code_is_pointed_out(audit, tmp_path):
+    path = str(tmp_path / "rates.txt")
+    result = audit(job(None, WITH_RATE.format(repr(path)), TOTAL, files=RATES, inputs=FEW))
+    assert any(path in note for note in result.notes)
+
+
+@pytest.mark.parametrize("is_script", [False, True])
+def test_a_task_that_holds_too_much_memory_is_stopped(audit, is_script):
+    hoard = "import time\ndef hoard():\n    held = b'x' * (300 << 20)\n    time.sleep(20)\n"
+    sample = job(None, AMOUNTS, SUM.format("hoard()"), top=hoard)
+    if is_script:
+        sample = python_scripts(None, f"{hoard}hoard()\n{MAP}")
+    with pytest.raises(UserError, match="more than 200 MB of memory"):
+        audit(sample, seconds=60, memory=200)
 
 
 def test_waste_is_advice_with_figures(audit):
@@ -93,7 +198,7 @@ def test_a_job_that_never_ends_is_stopped_at_the_time_limit(audit):
         audit(job(None, AMOUNTS, SUM.format("sum(iter(int, 1))")), seconds=1)
 
 
-def test_a_job_that_crashes_on_a_laptop_cannot_be_audited(tmp_path):
+def test_a_job_that_always_crashes_cannot_be_audited(tmp_path):
     job(None, AMOUNTS, SUM.format("1 / 0"), COMBINE.format("0")).save_in(tmp_path)
     finished = mrdojo_in_process("audit", "job.py", "sales.csv", cwd=tmp_path)
     assert finished.exit_code == 2
@@ -119,7 +224,7 @@ def test_the_function_for_pytest_fails_with_the_evidence(tmp_path):
     sample = SAMPLES["awk header by position"]
     sample.save_in(tmp_path)
     mapper, _, reducer = sample.scripts
-    with pytest.raises(AssertionError, match=r"(?s)taken for a header.*Cluster +2 map tasks"):
+    with pytest.raises(AssertionError, match=r"(?s)taken for a header.*Second run +2 map tasks"):
         assert_sound(tmp_path / "sales.csv", mapper=mapper, reducer=reducer, seconds=AMPLE_SECONDS)
 
 
@@ -131,14 +236,13 @@ def test_the_readme_shows_a_real_finding():
     assert finished.stdout.startswith(shown)
 
 
-@pytest.mark.slow
 def test_a_fault_as_json_and_as_a_page(tmp_path, page):  # noqa: F811
     SAMPLES["one tie"].save_in(tmp_path)
     options = "--json", "--html", "fault.html"
     finished = mrdojo_in_process("audit", "job.py", "sales.csv", *options, cwd=tmp_path)
     fault = json.loads(finished.stdout)["fault"]
     assert fault["input"]["sales.csv"].splitlines()[1:] == ONE_TIE[-2:]
-    assert fault["laptop_records"] == ['"west"\t[500.0, "o900"]']
+    assert fault["first_records"] == ['"west"\t[500.0, "o900"]']
     assert fault["cluster_records"] == ['"west"\t[500.0, "o901"]']
     page.goto((tmp_path / "fault.html").as_uri())
     assert "On a cluster" in page.content()

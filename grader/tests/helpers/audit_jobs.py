@@ -131,7 +131,7 @@ AWK_ORDERS = """awk -F, '$1 != "order" { print $3 "\\t" $1 }'"""
 AWK_FIRST = """awk -F'\\t' '$1 != k { print; k = $1 }'"""
 # These two keys go to the same reducer when there are 2, 3, 11 or 17.
 STICKING_KEYS = {"few.csv": text([HEADER, "o1,c1,north,1.00", "o2,c1,zone2497,2.00"])}
-ONE_REPEAT = sales(600)[:401] + sales(600)[400:]
+ONE_REPEAT = sales(250)[:171] + sales(250)[170:]
 ONE_TIE = [*sales(), "o900,c1,west,500.00", "o901,c2,west,500.00"]
 
 SAMPLES = {
@@ -144,28 +144,6 @@ SAMPLES = {
         SUM.format("(lambda v: round(sum(v) / len(v), 2))(list(values))"),
         inputs={"sales.csv": text(sales(2000, customers=400))},
     ),
-    "sum cut to whole cents": job(
-        None, ROWS.format("customer, float(amount)"), SUM.format("int(sum(values) * 100)")
-    ),
-    "variance from sums": job(
-        None,
-        ROWS.format("region, float(amount)"),
-        SUM.format(
-            "(lambda v: sum(x * x for x in v) / len(v) - (sum(v) / len(v)) ** 2)([*values])"
-        ),
-        inputs={
-            "s.csv": text(r.replace("th,", "th,1000").replace("st,", "st,1000") for r in sales())
-        },
-    ),
-    "pickles": job(
-        None,
-        "INTERNAL_PROTOCOL = OUTPUT_PROTOCOL = PickleProtocol",
-        ROWS.format("region, Sale(customer, float(amount))"),
-        SUM.format(
-            "(lambda v: (Counter(s.who for s in v), {s.who for s in v}, max(v)))([*values])"
-        ),
-        top="from collections import namedtuple\nSale = namedtuple('Sale', 'who amount')",
-    ),
     "raw, not UTF-8": job(
         None,
         "INPUT_PROTOCOL = BytesValueProtocol\nINTERNAL_PROTOCOL = OUTPUT_PROTOCOL = BytesProtocol",
@@ -173,16 +151,6 @@ SAMPLES = {
         SUM.format("b'%d' % len(list(values))"),
         inputs={"old.txt": b"caf\xe9\r\nna\xefve\r\ncaf\xe9\r\n\xff\0\r\n"},
     ),
-    "random pick": job(
-        None, CUSTOMERS, SUM.format("random.choice([*values])"), top="import random"
-    ),
-    "seeded pick": job(
-        None,
-        CUSTOMERS,
-        SUM.format("random.choice([*values])"),
-        top="import random\nrandom.seed(42)",
-    ),
-    "stamped": job(None, AMOUNTS, SUM.format("(max(values), time.time())"), top="import time"),
     "pinned top two": job(None, AMOUNTS, TOTAL, TOP_TWO.format({"mapreduce.job.reduces": 1})),
     "map only, two files": job(
         None, AMOUNTS, inputs={"a.csv": text(sales(50)), "b.csv": text(sales(50, seed=2))}
@@ -194,14 +162,32 @@ SAMPLES = {
         TOTAL,
         files=RATES,
     ),
-    "rare random pick": job(
-        None, ROWS.format("region, random.random() < 0.002"), TOTAL, top="import random"
-    ),
     "python scripts": python_scripts(None),
     "awk, secondary sort": scripts(None, AWK_ORDERS, AWK_FIRST, args=SECONDARY_SORT),
-    "awk at random": scripts(None, "awk 'rand() < 0.5'", "NONE"),
     "one pinned total": scripts(None, "cat", "wc -l", args=["--jobconf=mapreduce.job.reduces=1"]),
+    "chosen by its key": job(
+        None,
+        ROWS.format("Random(customer).randrange(3), 1"),
+        TOTAL,
+        top="from random import Random",
+    ),
+    "each order once": job(
+        None,
+        ROWS.format("order, customer"),
+        """
+        def reducer(self, order, customers):
+            for place, customer in enumerate(customers):
+                yield order, (place, customer)
+        """,
+    ),
     # Faulty
+    "mean of means, chosen by its key": job(
+        "finished-early",
+        ROWS.format("Random(region).randrange(2), float(amount)"),
+        SUM.format("mean(values)"),
+        COMBINE.format("mean(values)"),
+        top="from random import Random\nfrom statistics import mean",
+    ),
     "one tie": job(
         "value-order",
         ROWS.format("region, (float(amount), order)"),
@@ -209,9 +195,6 @@ SAMPLES = {
         inputs={"sales.csv": text(ONE_TIE)},
     ),
     "set as a list": job("list-order", CUSTOMERS, SUM.format("list(set(values))")),
-    "stamped first value": job(
-        "value-order", CUSTOMERS, SUM.format("(next(values), time.time())"), top="import time"
-    ),
     "mean of means": job(
         "finished-early",
         AMOUNTS,
@@ -311,3 +294,47 @@ SAMPLES = {
         reducer="uniq -c",
     ),
 }
+
+# Sound jobs whose numbers are rounded differently under each schedule.
+ROUNDED = {
+    "sum cut to whole cents": job(
+        "value-order", ROWS.format("customer, float(amount)"), SUM.format("int(sum(values) * 100)")
+    ),
+    "variance from sums": job(
+        "value-order",
+        ROWS.format("region, float(amount)"),
+        SUM.format(
+            "(lambda v: sum(x * x for x in v) / len(v) - (sum(v) / len(v)) ** 2)([*values])"
+        ),
+        inputs={
+            "s.csv": text(r.replace("th,", "th,1000").replace("st,", "st,1000") for r in sales())
+        },
+    ),
+}
+RANDOM = {
+    "seeded pick": job(
+        None,
+        CUSTOMERS,
+        SUM.format("random.choice([*values])"),
+        top="import random\nrandom.seed(42)",
+    ),
+    "random pick": job(
+        None, CUSTOMERS, SUM.format("random.choice([*values])"), top="import random"
+    ),
+    "random ids": job(
+        None, AMOUNTS, SUM.format("(max(values), uuid.uuid4().hex)"), top="import uuid"
+    ),
+    "rare random pick": job(
+        None, ROWS.format("region, random.random() < 0.002"), TOTAL, top="import random"
+    ),
+    "script": python_scripts(
+        None, "import random\n" + MAP.replace("{amount}", "{random.random()}")
+    ),
+}
+PICKLES = job(
+    None,
+    "INTERNAL_PROTOCOL = OUTPUT_PROTOCOL = PickleProtocol",
+    ROWS.format("region, Sale(customer, float(amount))"),
+    SUM.format("(lambda v: (Counter(s.who for s in v), {s.who for s in v}, max(v)))([*values])"),
+    top="from collections import namedtuple\nSale = namedtuple('Sale', 'who amount')",
+)
