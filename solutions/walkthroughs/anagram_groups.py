@@ -200,7 +200,7 @@ for years in 1, 10, 100:
         "one step": lab.run("keyed.py", Case.of(*rows)).shuffled_bytes,
         "two steps": lab.run("two_steps.py", Case.of(*rows)).shuffled_bytes,
     }
-curves("One shuffle or two", by_years, "years for each phrase", "bytes shuffled")
+curves("One shuffle or two, with 4 splits", by_years, "years for each phrase", "bytes shuffled")
 
 # %%
 Table(by_years, "years")

@@ -144,7 +144,11 @@ for n in 1, 2, 3, 5:
         "Percent of records saved": 100 * (1 - run.shuffled_records / run.mapped_records),
         "Bytes shuffled": run.shuffled_bytes,
     }
-bars("What the combiner saves", saved, "It can merge only the keys that repeat within one split.")
+bars(
+    "What the combiner saves, with 4 splits",
+    saved,
+    "It can merge only the keys that repeat within one split.",
+)
 
 # %% [markdown]
 # ## 6. The bigrams of all the addresses (5 minutes)

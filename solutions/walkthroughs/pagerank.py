@@ -150,7 +150,7 @@ marks
 # %%
 runs = {r: lab.run("sealed.py", lab.real_data.with_options(rounds=r)) for r in (1, 2, 10)}
 costs = {f"--rounds {r}": {"Bytes shuffled": run.shuffled_bytes} for r, run in runs.items()}
-bars("What the shuffle carries", costs)
+bars("What the shuffle carries, with the input in 4 splits", costs)
 
 # %% [markdown]
 # ## 5. The ranks (5 minutes)

@@ -238,7 +238,7 @@ for length in 5, 50, 500:
         "positions, rare words": lab.run("positions.py", rare).shuffled_records,
         "automaton": lab.run("automaton.py", ordinary).counters["moves"],
     }
-curves("Work as the list grows", work, "phrases", "units of work")
+curves("Work as the list grows, with 4 splits", work, "phrases", "units of work")
 
 # %%
 Table(work, "phrases")

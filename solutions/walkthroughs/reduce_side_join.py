@@ -145,7 +145,7 @@ for reducers in 1, 4, 16, 64:
         "with a combiner": merged.busiest_reducer_bytes,
         "no combiner, if it were even": plain.shuffled_bytes // reducers,
     }
-curves("The busiest reducer", busiest, "reducers", "bytes")
+curves("The busiest reducer, with 4 splits for each file", busiest, "reducers", "bytes")
 
 # %%
 Table(busiest, "reducers")

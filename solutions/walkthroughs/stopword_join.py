@@ -176,7 +176,12 @@ for length in 200, 2_000, 20_000:
         "replicated": copied.shuffled_bytes + copied.map_tasks * len(stop_list.encode()),
         "reduce-side": other_lab.run("reduce_side.py", as_input, splits=8).shuffled_bytes,
     }
-curves("The shuffle, plus copies of the list", moved, "words on the list", "bytes moved")
+curves(
+    "Shuffle and list copies, with 8 splits for each file",
+    moved,
+    "words on the list",
+    "bytes moved",
+)
 
 # %%
 Table(moved, "words on the list")

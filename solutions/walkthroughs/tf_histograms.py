@@ -85,7 +85,8 @@ if __name__ == "__main__":
 
 # %%
 filtered = lab.run("filtered.py")
-print(f"The shuffle is {naive.shuffled_bytes / filtered.shuffled_bytes:,.0f} times smaller.")
+saving = naive.shuffled_bytes / filtered.shuffled_bytes
+print(f"With {naive.map_tasks} splits, the shuffle is {saving:,.0f} times smaller.")
 compare({"filter in the reducer": naive, "filter in the mapper": filtered})
 
 # %% [markdown]
@@ -167,7 +168,7 @@ for lines in 100, 1_000, 10_000:
         "filter only": lab.run("filtered.py", case).shuffled_bytes,
         "filter and combine": lab.run("lawful.py", case).shuffled_bytes,
     }
-curves("The shuffle as the input grows", growth, "lines", "bytes shuffled")
+curves("The shuffle as the input grows, with 4 splits", growth, "lines", "bytes shuffled")
 
 # %%
 Table(growth, "lines")

@@ -180,7 +180,7 @@ busiest = {
     }
     for reducers in (2, 4, 16)
 }
-curves("The busiest reducer of either step", busiest, "reducers", "bytes")
+curves("The busiest reducer of either step, with 4 splits", busiest, "reducers", "bytes")
 
 # %%
 Table(busiest, "reducers")

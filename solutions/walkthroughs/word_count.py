@@ -84,6 +84,9 @@ lab.trace("combined.py")
 combined = lab.run("combined.py")
 compare({"naive": naive, "with a combiner": combined})
 
+# %% [markdown]
+# The check measures the shuffle with 1 split, and `lab.run` with 4. Which figure will be smaller?
+
 # %%
 marks = lab.check("combined.py")
 marks

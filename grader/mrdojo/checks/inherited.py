@@ -94,10 +94,12 @@ class Checks(ScalableChecks):
         """the real data"""
         if not job.model.has_real_data:
             pytest.skip("the challenge has no real data")
-        steps = [step.figures() for step in job.verified(job.model.real_data()).run.steps]
-        records = sum(figures["shuffled records"] for figures in steps)
-        size = sum(figures["shuffled bytes"] for figures in steps)
-        job.notes.append(f"On the real data it shuffles {records:,} records, {size:,} bytes.")
+        run = job.verified(job.model.real_data()).run
+        figures = run.figures()
+        job.notes.append(
+            f"On the real data, in {run.steps[0].splits_in_words()}, it shuffles "
+            f"{figures['shuffled records']:,} records, {figures['shuffled bytes']:,} bytes."
+        )
 
     @pytest.mark.position(3)
     def test_questions(self, job: JobUnderTest) -> None:

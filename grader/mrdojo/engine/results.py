@@ -39,8 +39,14 @@ class StepRun:
                 totals[group].update(counters)
         return totals
 
+    def splits_in_words(self) -> str:
+        """How the input was cut. What a combiner saves, and so the shuffle, depends on it."""
+        count = "1 split" if len(self.maps) == 1 else f"{len(self.maps):,} splits"
+        cut = next((split.piece for split in self.splits if split.position), None)
+        return f"{count}, cut by {'bytes' if cut.path else 'lines'}" if cut else count
+
     def figures(self) -> dict[str, int]:
-        """Record and byte counts along the step, as its tasks reported them."""
+        """Record and byte counts along the step. A record is the line that its protocol wrote."""
         shuffling = self.maps if self.step.has_reducer else []
         return {
             "input records": sum(task.records_in for task in self.maps),
@@ -69,6 +75,10 @@ class Run:
     @property
     def output(self) -> list[Piece]:
         return [] if self.failure else [task.output for task in self.steps[-1].last_tasks]
+
+    def figures(self) -> Counter[str]:
+        """The figures of all its steps and rounds, added up."""
+        return sum((Counter(step.figures()) for step in self.steps), Counter())
 
     def printed(self, limit: int = 4000) -> str:
         """The start of what the job printed."""

@@ -64,6 +64,7 @@ def _step_summary(number: int, rounds: list[StepRun]) -> list[str]:
     """A repeated step's figures are added up over its rounds."""
     whole = StepRun(rounds[0].step)
     for step_run in rounds:
+        whole.splits += step_run.splits
         whole.maps += step_run.maps
         whole.reduces += step_run.reduces
     name = f"Step {number + 1}"
@@ -74,5 +75,6 @@ def _step_summary(number: int, rounds: list[StepRun]) -> list[str]:
         for group, amounts in sorted(whole.counters().items())
         for counter, amount in sorted(amounts.items())
     }
-    heading = f"{name}: map tasks {len(whole.maps)}, reducers {len(whole.reduces)}"
+    reducers = "1 reducer" if len(whole.reduces) == 1 else f"{len(whole.reduces):,} reducers"
+    heading = f"{name}: {whole.splits_in_words()}; {reducers}"
     return [heading, *(f"  {label:<18} {amount:>14,}" for label, amount in counters.items())]

@@ -72,7 +72,7 @@ def test_scripts_as_people_save_them():
     scripts = "--mapper", "'my code/map.py'", "--combiner", "reduce", "--reducer", "./reduce"
     finished = mrdojo("run", *scripts, "in", "-Dmapreduce.job.reduces=2")
     assert lines_of(finished) == COUNTS
-    assert "reducers 2" in finished.stderr
+    assert "2 reducers" in finished.stderr
     assert ["seen:", "lines", "3"] in [line.split() for line in finished.stderr.splitlines()]
     traced = mrdojo("trace", *scripts, "--combiner", "twice", "in").stdout
     assert "pass 2" in traced and "a  2  from [1, 1]" in traced and "nothing" not in traced
