@@ -63,6 +63,16 @@ def test_searching_and_paging_by_keyboard(page, address):
     assert page.locator("nav").all_inner_texts() == ["← Previous"] * 2
 
 
+def test_new_typing_replaces_the_last_search(page, address):
+    page.goto(address)
+    page.wait_for_selector("[name=left]:focus")
+    for word in "classroom", "loan":
+        page.keyboard.type(word)
+        press_enter(page)
+        assert page.input_value("[name=left]") == word
+    assert page.locator("td.left a").all_inner_texts() == ["government loan"]
+
+
 def test_text_stays_text_and_problems_are_explained(page, address):
     page.goto(address)
     page.fill("[name=left]", MARKUP)

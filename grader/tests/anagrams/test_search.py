@@ -74,8 +74,8 @@ def test_agrees_with_brute_force(groups, queries, most_paired, page_size):
     sure_to_match = [("", "", False), (one, other, True), ("", words(one)[0], False)]
     with (
         TemporaryDirectory() as folder,
-        patch.object(indexing, "MOST_PHRASES_PAIRED", most_paired),
-        patch.object(searching, "PAGE_SIZE", page_size),
+        patch("mrdojo.anagrams.build.MOST_PHRASES_PAIRED", most_paired),
+        patch("mrdojo.anagrams.results.PAGE_SIZE", page_size),
     ):
         index = index_of(groups, folder)
         for query in queries + sure_to_match:
