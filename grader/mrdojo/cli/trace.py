@@ -45,7 +45,7 @@ def trace(
     from mrdojo.escaping import printable
     from mrdojo.report.running import progress_bar
     from mrdojo.saving import refuse_unless_a_page, save
-    from mrdojo.trace.choosing import Request
+    from mrdojo.trace.request import Request
     from mrdojo.workspace.folder import Workspace
 
     if page:

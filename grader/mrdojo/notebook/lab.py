@@ -27,9 +27,8 @@ from mrdojo.notebook.displays import Picture, Table, bars, curves
 from mrdojo.outputs.charts import View
 from mrdojo.outputs.plots import figure_for
 from mrdojo.report import verdict
-from mrdojo.trace import recording
-from mrdojo.trace.fault import reference_for
-from mrdojo.trace.showing import Trace
+from mrdojo.trace import tracer
+from mrdojo.trace.display import Trace
 from mrdojo.workspace.folder import Workspace
 
 __all__ = ["Case", "Lab", "Table", "bars", "compare", "curves"]
@@ -40,9 +39,8 @@ class Measurement:
 
     def __init__(self, attempt: JudgedRun, trace: Trace) -> None:
         self._trace = trace
-        figures, counters = Counter[str](), Counter[str]()
+        figures, counters = attempt.run.figures(), Counter[str]()
         for step_run in attempt.run.steps:
-            figures.update(step_run.figures())
             for amounts in step_run.counters().values():
                 counters.update(amounts)
         loads = [(step, load) for step in trace.flow for load in step.loads]
@@ -51,6 +49,7 @@ class Measurement:
         self.counters = counters
         self.cpu_seconds = attempt.run.cpu_seconds
         self.map_tasks = len(attempt.run.steps[0].maps)
+        self.splits = attempt.run.steps[0].splits_in_words()
         # These three are sums over the steps, and the rest are the worst of any step.
         self.mapped_records = figures["mapped records"]
         self.shuffled_records = figures["shuffled records"]
@@ -118,18 +117,15 @@ class Lab:
 
     def trace(self, job: str, case: Case | None = None, **schedule: Any) -> Trace:
         """The job record by record, by default on the worked example, with 2 tasks of each kind."""
-        judge, reference = self._judge(job), reference_for(self._context, self.challenge)
-        return recording.trace_case(judge, case or self.example, schedule, reference=reference)
+        return tracer.trace_case(self._judge(job), case or self.example, schedule)
 
     def run(self, job: str, case: Case | None = None, **schedule: Any) -> Measurement:
         """The job's figures, by default on the real data, with 4 tasks of each kind."""
         judge, case = self._judge(job), case or self.real_data
-        attempt = judge.run(
-            case, recording.schedule_for(False, schedule), recording.probes_for(False)
-        )
+        attempt = judge.run(case, tracer.schedule_for(False, schedule))
         if attempt.run.failure:
             raise UserError(f"{job} failed\n{explain(attempt.run.failure)}")
-        return Measurement(attempt, recording.trace_attempt(judge, attempt, detailed=False))
+        return Measurement(attempt, tracer.trace_attempt(judge, attempt, detailed=False))
 
     def check(self, job: str) -> Marks:
         order = self._workspace.request(self.challenge, _existing(job))
@@ -157,8 +153,16 @@ def _existing(job: str) -> Path:
 
 def compare(runs: Mapping[str, Measurement], title: str = "What the shuffle carries") -> Picture:
     """The main figures of several runs, side by side."""
+    splits = {run.splits for run in runs.values()}
+    finding = f"With the input in {min(splits)}." if len(splits) == 1 else ""
+
+    def label(name: str, run: Measurement) -> str:
+        notes = [] if finding else [run.splits]
+        notes += [] if run.right else ["wrong"]
+        return f"{name} ({'; '.join(notes)})" if notes else name
+
     rows = {
-        (name if run.right else f"{name} (wrong)"): {
+        label(name, run): {
             "Records shuffled": run.shuffled_records,
             "Bytes shuffled": run.shuffled_bytes,
             "Most values for one key": run.most_values,
@@ -166,4 +170,4 @@ def compare(runs: Mapping[str, Measurement], title: str = "What the shuffle carr
         }
         for name, run in runs.items()
     }
-    return bars(title, rows)
+    return bars(title, rows, finding)

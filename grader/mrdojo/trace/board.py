@@ -25,7 +25,7 @@ class Row:
     own_key: Key | None = None
     note: str = ""
     expected: str = ""
-    mark: Literal["", "nothing", "crashed", "wrong"] = ""
+    mark: Literal["", "nothing", "crashed", "differs"] = ""
 
 
 @dataclass
@@ -48,7 +48,8 @@ class Phase:
     title: str
     caption: str
     boxes: list[Box]
-    sorts_values: bool = False  # whether its step promises the order of a key's values
+    # Whether each row comes from one call on one input, and no record is held for a later call.
+    is_call_by_call: bool = False
 
     @property
     def rows(self) -> list[Row]:
@@ -65,22 +66,26 @@ class Phase:
 
     @property
     def went_wrong(self) -> bool:
-        return any(box.error for box in self.boxes) or any(r.mark == "wrong" for r in self.rows)
+        return any(box.error for box in self.boxes) or any(r.mark == "differs" for r in self.rows)
 
 
 @dataclass
-class Fault:
-    """The first place where a run goes wrong, and how that is known."""
+class Trail:
+    """What the reader should follow when a run has crashed, or has given another answer."""
 
-    phase: Phase
-    rows: list[Row]
-    reason: str
+    phase: Phase  # the one to look at first
+    title: str
+    text: str
+    start: list[Row]
+    marked: list[Row] = field(default_factory=list)  # those that another run shows to be at fault
 
 
 @dataclass
 class Board:
     phases: list[Phase]
-    fault: Fault | None = None
+    trail: Trail | None = None
+    # An audit compares two answers, and does not know which of them is right.
+    knows_the_answer: bool = True
 
     @cached_property
     def row_numbers(self) -> dict[Row, int]:
@@ -97,8 +102,13 @@ class Board:
         shown = self.row_numbers
         return sorted(shown[source] for source in led_to(row.sources, shown) if source in shown)
 
-    def is_at_fault(self, row: Row) -> bool:
-        return bool(self.fault and row in self.fault.rows)
+    def is_marked(self, row: Row) -> bool:
+        return bool(self.trail and row in self.trail.marked)
+
+    @cached_property
+    def trail_rows(self) -> set[Row]:
+        start = self.trail.start if self.trail else []
+        return led_to(start) | came_of(start, self.phases)
 
 
 def led_to(rows: Iterable[Row], stop_at: Container[Row] = ()) -> set[Row]:
@@ -114,10 +124,11 @@ def led_to(rows: Iterable[Row], stop_at: Container[Row] = ()) -> set[Row]:
 
 
 def came_of(rows: Iterable[Row], phases: list[Phase]) -> set[Row]:
-    """These rows, and all that was made from them."""
+    """These rows, and all in these phases that was made from them."""
     found = set(rows)
+    shown = {row for phase in phases for row in phase.rows}
     for phase in phases:
         for row in phase.rows:
-            if not found.isdisjoint(row.sources):
+            if not found.isdisjoint(led_to(row.sources, shown)):
                 found.add(row)
     return found

@@ -3,8 +3,11 @@
 import pytest
 
 from browser import page  # noqa: F401
+from mrdojo.catalog import CONTENT
+from mrdojo.catalog.challenges import find
+from mrdojo.judge.causes import causes_for
 from mrdojo.notebook.lab import Lab
-from support import COUNTING, HALVING, mrdojo_in_process, solution_of, write, write_job
+from support import COUNTING, HALVING, mrdojo_in_process, write, write_job
 
 pytestmark = pytest.mark.slow
 
@@ -98,22 +101,48 @@ def test_a_line_is_followed_and_a_reload_keeps_the_place(show, tmp_path):
     assert rows(shown, "section.map tr.lit") == ['"a" 1', '"b" 1']
 
 
-def test_the_trail_leads_to_a_dropped_record(show, tmp_path):
-    dropping = "yield from [(phrase, n) for n in [sum(counts)] if n >= 5]"
-    job = solution_of("anagram-groups", "yield phrase, sum(counts)", dropping)
-    shown = show("anagram-groups", "--job", write(tmp_path / "job.py", job), "--failure", 1)
-    shown.locator("#fault button").click()
-    assert shown.locator("section.current h2").inner_text() == "Step 1: Combine"
-    [dropped] = rows(shown, "section.combine tr.lit")
-    assert "nothing" in dropped and len(rows(shown, "section.splits tr.lit")) == 1
-    assert rows(shown, "section.reduce tr.lit") == [] and rows(shown, "section.answer tr.lit")
+def test_the_trail_leads_to_a_dropped_record(show):
+    job = CONTENT / "solutions/mistakes/ngram_counts/threshold_in_combiner.py"
+    shown = show("ngram-counts", "--job", job, "--failure", 1)
+    shown.locator("#trail button").click()
+    assert shown.locator("section.current h2").inner_text() == "Combine"
+    dropped = rows(shown, "tr.marked")
+    assert dropped and all("nothing" in row for row in dropped)
+    assert rows(shown, "section.splits tr.lit") and rows(shown, "section.answer tr.lit")
+    assert any(
+        cause.hint in rows(shown, "#cause")[0] and cause.mend in rows(shown, "#cause")[0]
+        for cause in causes_for(find("ngram-counts")).values()
+    )
     assert_easy_to_read(shown)
+
+
+def test_no_number_is_broken_across_lines(show, tmp_path):
+    body = "def mapper(self, _, line):\n    yield 10**20, [n / 7 for n in range(1, 7)]"
+    shown = show(write_job(tmp_path, body), write(tmp_path / "in", "a\n"))
+    shown.keyboard.press("End")
+    for width in 1280, 700, 390:
+        shown.set_viewport_size({"width": width, "height": 760})
+        numbers = shown.locator("section.current td .whole")
+        assert numbers.evaluate_all("all => all.map(n => n.getClientRects().length)") == [1] * 7
+
+
+def test_an_audit_calls_neither_answer_right(page, tmp_path):  # noqa: F811
+    body = "def mapper(self, _, line):\n    yield 'k', line\n"
+    body += "def reducer(self, key, lines):\n    yield key, next(lines)"
+    job, text = write_job(tmp_path, body), write(tmp_path / "in", "a\nb\nc\n")
+    finished = mrdojo_in_process("audit", job, text, "--html", "fault.html", cwd=tmp_path)
+    page.goto((tmp_path / "fault.html").as_uri())
+    page.keyboard.press("End")
+    assert "cannot tell which of them is right" in page.locator("#caption").inner_text()
+    assert "answer is right" not in page.content() and "✗" not in page.content()
+    _, mend = rows(page, "#cause p")
+    assert mend.removeprefix("To mend it: ") in " ".join(finished.stdout.split())
 
 
 def test_a_loop_has_a_chart_and_a_trail_across_the_rounds_left_out(show, tmp_path):
     shown = show(write_job(tmp_path, HALVING), write(tmp_path / "in", "32\n5\n"))
-    shown.locator("summary").click()
-    assert rows(shown, ".chart th[scope=row]") == list("123456")
+    shown.locator("summary").last.click()
+    assert rows(shown, "details[open] th[scope=row]") == list("123456")
     shown.locator("section.current tr", has_text="32").click()
     shown.locator("nav .step").last.click()
     [last] = rows(shown, "section.current tr.lit")
@@ -141,10 +170,10 @@ def test_a_trace_in_a_notebook_can_be_stepped_through(page, tmp_path):  # noqa: 
     job = write_job(tmp_path, COUNTING.replace("sum(counts)", "1"))
     page.set_content(Lab("word-count").trace(str(job))._repr_html_())
     frame = page.frame_locator("iframe")
-    frame.locator("#fault button").click()
-    assert frame.locator("section.current h2").inner_text() == "Reduce"
-    frame.get_by_text("Next →").click()
+    frame.locator("#trail button").click()
     assert frame.locator("section.current h2").inner_text() == "Answer"
+    frame.get_by_text("← Back").click()
+    assert frame.locator("section.current h2").inner_text() == "Reduce"
 
 
 def test_the_flow_draws_edges_and_loads_to_scale(show):

@@ -8,6 +8,7 @@ import pytest
 from mrdojo.catalog import CONTENT
 from mrdojo.catalog.cases import dataset
 from mrdojo.job import words
+from mrdojo.notebook.lab import Lab
 from support import (
     COUNTING,
     HALVING,
@@ -75,7 +76,7 @@ def test_the_command_that_a_failure_prints_replays_it(tmp_path):
 def test_a_crash_is_shown_in_place(tmp_path):
     job = write_job(tmp_path, "def mapper(self, _, line):\n    yield line, 1 / int(line)")
     shown = trace(job, write(tmp_path / "in", "1\n0\n"))
-    assert "2 0 ← crashed here" in shown["Splits"]
+    assert "> 2 0 ← crashed here" in shown["Splits"]
     assert "ZeroDivisionError: division by zero" in shown["Map"] and "Reduce" not in shown
 
 
@@ -124,6 +125,61 @@ def test_every_round_is_in_the_chart(tmp_path):
     _, *rounds = shown["The rounds of step 2 and 3"]
     halved = [re.findall(r"\d+", row)[-1] for row in rounds]
     assert halved == ["2", "1", "1", "1", "1", "0"]
+
+
+@pytest.mark.slow
+def test_the_chart_of_rounds_shows_ranks_and_the_verdict_stays():
+    shown = trace("pagerank", "--solution", "--rounds", 3)
+    _, *answers = shown["Answer"]
+    assert answers and all(row.startswith("✓") for row in answers)
+    heading, *rounds = shown["The values after each round of step 3"]
+    ranks = {row.split()[1]: f"{float(row.split()[2]):.4g}" for row in answers}
+    charted = re.findall(r"\d\.\d+", rounds[-1])
+    assert len(rounds) == 3 and dict(zip(heading.split()[1:], charted, strict=True)) == ranks
+
+
+@pytest.mark.slow
+def test_a_verdict_is_given_or_said_to_be_missing(tmp_path):
+    job = UNSORTED.parent.parent / "pagerank" / "a_round_before_the_loop.py"
+    assert any("✗" in row for row in trace("pagerank", "--job", job, "--rounds=2")["Answer"])
+    [heading, *_] = trace("word-count", "--solution", write(tmp_path / "in", "a\n")).values()
+    assert any(line.startswith("Answer not checked") for line in heading)
+
+
+def test_captions_follow_what_the_combiner_did(tmp_path):
+    text = write(tmp_path / "in", "b a\na b\n")
+    sorting = write_job(tmp_path, COMBINING + "SORT_VALUES = True")
+    assert "in no promised order" in trace(sorting, text)["Sort and group"].heading
+    skipped = trace(sorting, text, "--combiner", "skipped")
+    assert "their first 2 fields" in skipped["Sort and group"].heading
+    assert "skip" in skipped["Combine"].heading
+    renaming = COUNTING + "def combiner(self, word, counts):\n    yield 'x', sum(counts)"
+    shown = trace(write_job(tmp_path, renaming), text)
+    assert "may not meet" in shown["Partition"].heading
+    assert "not sorted again" in shown["Sort and group"].heading
+
+
+@pytest.mark.slow
+def test_a_reducer_gets_the_same_bytes_in_both_tables(tmp_path):
+    shown = trace(write_job(tmp_path, COUNTING + "SORT_VALUES = True"), "inaugural")
+    loads = [line.split()[3] for line in shown["Reducer"]]
+    inputs = [line.split()[2] for line in shown["Each task"] if line.startswith("Reduce")]
+    assert len(loads) == 4 and loads == inputs
+
+
+@pytest.mark.slow
+def test_every_command_gives_one_shuffle_for_the_same_splits(tmp_path):
+    job = CONTENT / "solutions" / "word_count.py"
+    lab = Lab("word-count")
+    whole = lab.run(str(job), splits=1)
+    note = f"in 1 split, it shuffles {whole.shuffled_records:,} records, {whole.shuffled_bytes:,} b"
+    assert note in repr(lab.check(str(job)))
+    assert "4 splits, cut by lines" in repr(lab.run(str(job)))
+    summary = mrdojo("run", job, "inaugural").stderr
+    splits, count = re.search(r"Step 1: ((\d+) split.*);", summary).groups()
+    size = re.search(r"shuffled bytes +([\d,]+)", summary)[1]
+    step = trace(job, "inaugural", "--splits", count)["Step 1"]
+    assert splits in step[0] and any("shuffled" in line and size in line for line in step)
 
 
 def test_each_step_says_what_it_reads_and_how_many_tasks_it_has():

@@ -9,11 +9,11 @@ const sourcesOf = new Map(rows.map((row) => [row, JSON.parse(row.dataset.sources
 const hasAddress = location.protocol !== "about:";
 
 let current = 0;
-let followed = ""; // "", "fault", or the like of "key-3" and "row-12"
+let followed = ""; // "", "trail", or the like of "key-3" and "row-12"
 
 function followedRows() {
   const [kind, number] = followed.split("-");
-  if (kind === "fault") return all("tr.fault");
+  if (kind === "trail") return all("tr.start");
   if (kind === "key") return rows.filter((row) => row.dataset.key === number);
   return kind === "row" && rows[number] ? [rows[number]] : [];
 }
@@ -77,7 +77,7 @@ function drawPhases() {
   one("#next").setAttribute("aria-disabled", current === phases.length - 1);
   reveal(tabs[current], one("nav"));
   for (const panel of all("section:not([hidden]) .boxes")) {
-    const inOrderOfInterest = [".error", ".fault.lit", ".lit", ".linked"];
+    const inOrderOfInterest = [".error", ".marked.lit", ".lit", ".linked"];
     reveal(inOrderOfInterest.map((kind) => panel.querySelector(kind)).find(Boolean), panel);
   }
 }
@@ -92,7 +92,7 @@ function show(phase, toFollow = followed) {
 
 function showWhatTheAddressSays() {
   const place = new URLSearchParams(location.hash.slice(1));
-  show((parseInt(place.get("phase")) || 1) - 1, place.get("follow") ?? "fault");
+  show((parseInt(place.get("phase")) || 1) - 1, place.get("follow") ?? "trail");
 }
 
 function toggle(toFollow) {
@@ -125,7 +125,7 @@ addEventListener("resize", drawPhases);
 addEventListener("hashchange", showWhatTheAddressSays);
 one("#back").onclick = actions.ArrowLeft;
 one("#next").onclick = actions.ArrowRight;
-one("#fault button")?.addEventListener("click", () => show(phases.indexOf(one("section.at-fault")), "fault"));
+one("#trail button")?.addEventListener("click", () => show(phases.indexOf(one("section.first-look")), "trail"));
 tabs.forEach((tab, number) => (tab.onclick = () => show(number)));
 steps.forEach((step) => (step.onclick = () => show(Number(step.dataset.first))));
 keys.forEach((key, number) => (key.onclick = () => toggle(`key-${number}`)));

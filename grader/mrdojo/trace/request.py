@@ -1,7 +1,8 @@
 """Works out which job to trace, and on what: the work behind `mrdojo trace`."""
 
 import tempfile
-from contextlib import closing
+from argparse import ArgumentError, ArgumentParser
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,16 +12,22 @@ from mrdojo.catalog.course import resolve_here
 from mrdojo.catalog.example import read_example
 from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import CheckResult
+from mrdojo.engine.messages import Probes
 from mrdojo.engine.runners.launch import Launch
 from mrdojo.engine.runners.local import Progress
 from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.errors import UserError
-from mrdojo.trace import recording
-from mrdojo.trace.fault import reference_for
-from mrdojo.trace.recording import Choices
-from mrdojo.trace.showing import Trace
+from mrdojo.judge.causes import describe_cause
+from mrdojo.judge.judge import InvalidCase, Judge
+from mrdojo.trace import tracer
+from mrdojo.trace.display import Trace
+from mrdojo.trace.tracer import Choices
 from mrdojo.workspace.folder import Workspace
+
+NOT_CHECKED = (
+    "not checked. The right answer is known only for the challenge's own input and options."
+)
 
 
 @dataclass
@@ -46,27 +53,54 @@ class Request:
         [challenge] = workspace.course.find([target])
         script = self._script(workspace, challenge)
         self._launch(script, []).refuse_to_overwrite(script)
-        if self.args:
-            return self._with_arguments(challenge, script)
         check = self._failed_check(workspace, challenge, script) if self.failure else None
         with closing(CheckContext(workspace.settings())) as context:
             judge = context.judge(challenge, script)
-            reference = reference_for(context, challenge)
-            if not check:
-                case = self._case(challenge)
-                return recording.trace_case(judge, case, self.choices, self.full, reference)
-            facts = {"Failed check": check.diagnosis_title or check.title}
-            if check.counterexample:
-                case, schedule = check.counterexample.case, check.counterexample.schedule
-                probes = recording.probes_for(detailed=True)
-                attempt = judge.run(case, replace(schedule, **self.choices), probes)
-                trace = recording.trace_attempt(judge, attempt, True, reference)
-            else:  # It broke a law of growth, which no small input shows.
-                facts["The check saw"] = check.message
-                case = challenge.model.real_data()
-                trace = recording.trace_case(judge, case, self.choices, full=True)
-            trace.facts = facts | trace.facts
-            return trace
+            if check:
+                return self._replay(judge, challenge, check)
+            if case := self._case_with_options(challenge):
+                with suppress(InvalidCase):
+                    return tracer.trace_case(judge, case, self.choices, self.full)
+        trace = self._with_arguments(challenge, script)
+        trace.facts["Answer"] = NOT_CHECKED
+        return trace
+
+    def _replay(self, judge: Judge, challenge: Challenge, check: CheckResult) -> Trace:
+        facts = {"Failed check": check.title}
+        cause = describe_cause(check.diagnosis, challenge.manifest.diagnoses)
+        if example := check.counterexample:
+            schedule = replace(example.schedule, **self.choices)
+            attempt = judge.run(example.case, schedule, Probes(events=True))
+            trace = tracer.trace_attempt(judge, attempt, detailed=True)
+            if not attempt.passed:  # Under a schedule of the user's choice, it may be right.
+                trace.cause = cause
+        else:  # It broke a law of growth, which no small input shows.
+            facts["The check saw"] = check.message
+            trace = tracer.trace_case(judge, challenge.model.real_data(), self.choices, full=True)
+            trace.cause = cause
+        trace.facts = facts | trace.facts
+        return trace
+
+    def _case_with_options(self, challenge: Challenge) -> Case | None:
+        """The challenge's case with the user's options, or None if its model does not know them."""
+        case = self._case(challenge)
+        if not self.args:
+            return case
+        known = challenge.model.real_data().options | case.options
+        for variant in challenge.model.variants:
+            known |= Case({}).with_options(**variant).options
+        parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+        for name, value in known.items():
+            if isinstance(value, bool):
+                parser.add_argument(f"--{name}", action="store_true", default=None)
+            else:
+                parser.add_argument(f"--{name}", type=type(value))
+        try:
+            options, others = parser.parse_known_args(self.args)
+        except ArgumentError:
+            return None
+        given = {name: value for name, value in vars(options).items() if value is not None}
+        return None if others else case.with_options(**given)
 
     def _script(self, workspace: Workspace, challenge: Challenge) -> Path:
         if self.job and self.solution:
@@ -127,4 +161,4 @@ class Request:
         return Launch(script, args, resolve_here, self.page, self.progress)
 
     def _on_files(self, script: Path | Scripts, args: list[str]) -> Trace:
-        return recording.trace_files(self._launch(script, args), self.choices, self.full)
+        return tracer.trace_files(self._launch(script, args), self.choices, self.full)
