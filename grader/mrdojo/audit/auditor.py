@@ -22,6 +22,7 @@ from mrdojo.audit.report import Audit, Fault, NoVerdict
 from mrdojo.audit.sample import Sampler
 from mrdojo.audit.search import HASH_SEEDS, Baseline, Crashed, IsRandom, Search
 from mrdojo.catalog.cases import Case
+from mrdojo.catalog.challenges import Diagnosis
 from mrdojo.engine.messages import Piece, Plan
 from mrdojo.engine.results import explain
 from mrdojo.engine.runners.launch import Launch
@@ -204,20 +205,14 @@ class Auditor:
             fault.rows.append(("On a laptop", f"`python {job.script}` prints:\n{shown}"))
 
     def _make_page(self, baseline: Baseline, judged: JudgedRun, fault: Fault) -> None:
-        from mrdojo.trace import recording
+        from mrdojo.trace.tracer import trace_audit
 
         # The page was asked for, so it may take extra time.
         baseline.job.clock.deadline += self.options.seconds
         job = replace(baseline.job, starts_idle_reducers=fault.cause == "idle-reducer")
         judge = replace(baseline.judge(any_order=fault.cause != "list-order"), job=job)
-        detailed = recording.is_small(list(map(Piece, judged.case.inputs().files.values())))
-        probes = recording.probes_for(detailed)
-        watched = judge.run(judged.case, judged.schedule, probes, judged.answer)
-        trace = recording.trace_attempt(judge, watched, detailed)
-        del trace.facts["Schedule"]
-        schedules = dict(schedule_rows(baseline, judged))
-        trace.facts = {"Fault": fault.title} | schedules | trace.facts
-        self.page = trace.page()
+        cause = Diagnosis(fault.title, fault.hint, fault.mend)
+        self.page = trace_audit(judge, judged, dict(schedule_rows(baseline, judged)), cause).page()
 
 
 def _largest_case(baseline: Baseline, sampler: Sampler, most: int) -> Case:
