@@ -76,7 +76,9 @@ class WorkerPool:
         finally:
             with self._lock:
                 self._calls.discard(call)
-            if outcome and outcome.reusable and not isolated and not call.verdict:
+                # An abort may have killed the worker just after it replied.
+                was_stopped = call.verdict or self._aborts != aborts_before
+            if outcome and outcome.reusable and not isolated and not was_stopped:
                 self._idle[choice].append(call.process)
             else:
                 status = call.process.end()
