@@ -41,7 +41,8 @@ class Trace:
         if self.board and self.board.trail:
             lines += _paragraph(self.board.trail.title, self.board.trail.text)
         if self.cause:
-            lines += _paragraph(self.cause.title, self.cause.hint, f"To mend it: {self.cause.mend}")
+            mend = self.cause.mend and f"To mend it: {self.cause.mend}"
+            lines += _paragraph(self.cause.title, self.cause.hint, mend)
         return "\n".join(lines)
 
     def page(self, embedded: bool = False) -> str:
@@ -87,7 +88,7 @@ def _board_lines(board: Board) -> Iterator[str]:
 
 def _paragraph(title: str, *texts: str) -> Iterator[str]:
     yield "\n" + style(printable(title), bold=True)
-    for text in texts:
+    for text in filter(None, texts):
         lines = fill(printable(text), LINE - 2, break_long_words=False, break_on_hyphens=False)
         yield from (f"  {line}" for line in lines.split("\n"))
 

@@ -76,8 +76,8 @@ def trail_to_an_answer(
     other = _other_run(judge, attempt)
     text = ""
     if other:
-        outcome = "is right" if knows_the_answer else "is the same as the first run's"
-        text = f"The answer {outcome} {other.condition}. "
+        outcome = "The answer is right" if knows_the_answer else "The job gives the first answer"
+        text = f"{outcome} {other.condition}. "
         is_only_misplaced = attempt.comparison.misplaced is not None
         if not is_only_misplaced and (found := _difference(phases, other)):
             phase, rows, difference = found
@@ -87,6 +87,8 @@ def trail_to_an_answer(
     record = min(differing, key=lambda row: row.value == ABSENT)
     start, sentence = _followed(phases, record, other)
     text += f"{sentence} No earlier record is marked, because none has been shown to be wrong."
+    if any(step_run.counters() for step_run in attempt.run.steps[:-1]):
+        text += " What passes between steps in counters is not on the trail."
     title = f"Follow {_short(record.key) or 'the record'}"
     has_a_trail = len(led_to(start)) > 1
     return Trail(answer, title if has_a_trail else "A record is missing", text, start)
