@@ -1,5 +1,6 @@
 """`mrdojo run`."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -63,10 +64,12 @@ def run(
         if not launch.in_process:  # A moving bar would overwrite the debugger's prompt.
             launch.progress = stack.enter_context(progress_bar())
         result = execute(launch, stream)
+        stack.close()
+        for warning in result.warnings():
+            click.echo(f"warning: {printable(warning)}", err=True)
         if result.failure:
             from mrdojo.judge.causes import crash_with_its_cause
 
-            stack.close()
             if summary := run_summary(result):
                 click.echo(summary, err=True)
             raise JobFailed(printable(crash_with_its_cause(launch, result)))
@@ -75,7 +78,9 @@ def run(
 
 
 def _data_set_file(name: str) -> str:
-    from mrdojo.catalog.course import resolve_here  # A job on plain files starts sooner without.
+    if os.path.exists(name):
+        return name  # A job on plain files starts sooner without the import below.
+    from mrdojo.catalog.course import resolve_here
 
     return resolve_here(name)
 

@@ -56,8 +56,9 @@ class KeyRules:
     separator: str = "\t"
     key_fields: int = 1
     reducer_separator: str = "\t"
-    output_separator: str = "\t"  # These two find the key in a combiner's output.
+    output_separator: str = "\t"  # These two find the key in a combiner's or reducer's output.
     output_key_fields: int = 1
+    file_separator: str = "\t"  # between the key and the value in the step's output files
     field_separator: str = "\t"
     partition_options: str = ""
     comparator_options: str = ""
@@ -240,6 +241,7 @@ class Outcome:
     counters: dict[str, dict[str, int]] = field(default_factory=dict)
     stdout: str = ""
     stderr: str = ""
+    warnings: list[str] = field(default_factory=list)  # what the user must know, but is no failure
     events: list[Event] = field(default_factory=list)
     file_reads: int = 0
     memory_held: dict[str, int] = field(default_factory=dict)  # by method, as in Step.methods
@@ -258,3 +260,8 @@ class Rules:
     allowed_imports: tuple[str, ...]
     confined: bool
     user_id: int | None = None  # If given, this user's rights to files take Landlock's place.
+
+
+def shortened(text: str, length: int) -> str:
+    """Text for a message, with dots at its end if some of it is left out."""
+    return text if len(text) <= length else text[: length - 3] + "..."

@@ -4,6 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from mrdojo.engine.messages import Failure, Outcome, Piece, Split, Step, Task
+from mrdojo.job.rounds import MAX_COUNTERS
+
+# Above Hadoop's own limit there is a warning, and above this one the step fails.
+MAX_STEP_COUNTERS = 1000
 
 
 @dataclass
@@ -45,6 +49,10 @@ class StepRun:
         cut = next((split.piece for split in self.splits if split.position), None)
         return f"{count}, cut by {'bytes' if cut.path else 'lines'}" if cut else count
 
+    @property
+    def counter_count(self) -> int:
+        return sum(map(len, self.counters().values()))
+
     def figures(self) -> dict[str, int]:
         """Record and byte counts along the step. A record is the line that its protocol wrote."""
         shuffling = self.maps if self.step.has_reducer else []
@@ -80,11 +88,30 @@ class Run:
         """The figures of all its steps and rounds, added up."""
         return sum((Counter(step.figures()) for step in self.steps), Counter())
 
+    def warnings(self) -> list[str]:
+        """What did not fail the run, but may fail on Hadoop or was left out. Each is given once."""
+        texts = [text for task in (self.start_up, *self.tasks) for text in task.warnings]
+        if any(step.counter_count > MAX_COUNTERS for step in self.steps):
+            texts.append(
+                f"A step has over {MAX_COUNTERS} different counters, which is more than Hadoop "
+                "allows. To count something for each key, yield it."
+            )
+        return list(dict.fromkeys(texts))
+
     def printed(self, limit: int = 4000) -> str:
         """The start of what the job printed."""
         texts = (task.stdout + task.stderr for task in self.tasks or [self.start_up])
         text = "\n".join(text.rstrip("\n") for text in texts if text)
         return text if len(text) <= limit else text[:limit] + "\n... and more"
+
+
+def too_many_counters() -> Failure:
+    message = (
+        f"A step may have at most {MAX_STEP_COUNTERS:,} different counters, and Hadoop allows "
+        f"only {MAX_COUNTERS}. Counters are for a few totals. To count something for each key, "
+        "yield it."
+    )
+    return Failure("exception", message, "TooManyCounters")
 
 
 def step_name(number: int, round_number: int) -> str:

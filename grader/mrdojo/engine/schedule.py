@@ -20,6 +20,7 @@ class Schedule:
     combiner: CombinerPasses = "once"
     mixed_hashes: bool = False  # whether tasks alternate between two hash seeds
     declared_files_only: bool = False
+    renamed_inputs: bool = False  # whether mapper_raw gets a copy of its file under another name
     # A process for each task. Otherwise tasks share one, and only the job's modules start afresh.
     isolated: bool = False
     seed: int = 0  # decides the shuffles and the parts, and seeds `random` in each task

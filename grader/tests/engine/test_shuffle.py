@@ -55,15 +55,15 @@ def test_each_key_reaches_one_reducer_whole_and_in_order(tasks, layout, limits, 
         patch.object(codec, "CHUNK_BYTES", 20),
         patch.object(blocks, "MERGE_BYTES", merge_bytes),
     ):
-        for groups in chain(*(layout(rules).spills(json_output(task)) for task in tasks)):
-            shares = blocks.partitioned(blocks.sorted_batch(groups, rules), reducers, rules)
+        for spill in chain(*(layout(rules).spills(json_output(task)) for task in tasks)):
+            shares = blocks.partitioned(blocks.sorted_batch(spill, rules), reducers, rules)
             for number, share in enumerate(shares):
                 sent += blocks.to_blocks(share, number, block_bytes, Piece)
         for number in range(reducers):
             share = [block for block in sent if block.partition == number]
             batches = blocks.merge(share, rules, lambda _: None)
-            groups = GroupReader(batches, layout(rules)).decoded(PROTOCOL.read)
-            own = [(json.dumps(key), json.dumps(list(found))) for key, found in groups]
+            arrived = GroupReader(batches, layout(rules)).decoded(PROTOCOL.read)
+            own = [(json.dumps(key), json.dumps(list(found))) for key, found in arrived]
             assert own == sorted(own)
             received += own
     expected = defaultdict(list)

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from mrdojo.cli.run import run as run_command
+from mrdojo.engine.jobs.commands import MAX_UNREAD_BYTES, UNREAD_INPUT
 from mrdojo.engine.results import explain
 from mrdojo.engine.runners.launch import Launch, run_here
 from mrdojo.engine.runners.scripts import Scripts
@@ -68,6 +69,7 @@ def run(workers):
     return run
 
 
+@pytest.mark.slow
 def test_scripts_as_people_save_them():
     scripts = "--mapper", "'my code/map.py'", "--combiner", "reduce", "--reducer", "./reduce"
     finished = mrdojo("run", *scripts, "in", "-Dmapreduce.job.reduces=2")
@@ -82,12 +84,14 @@ def test_the_records_are_those_of_a_pipeline(run, folder):
     write(folder / "in", "".join(f"{n * 7 % 13} x{n}\n" for n in range(100)))
     mapper, reducer = "cut -c1-2", "uniq -c"
     piped = command("sh", "-c", f"{mapper} in | LC_ALL=C sort | {reducer}")
-    assert sorted(run(mapper, reducer, splits=3, reducers=3)) == lines_of(piped)
+    assert sorted(run(mapper, reducer, splits=3, reducers=3)) == [
+        f"{line}\t" for line in lines_of(piped)
+    ]
 
 
 def test_the_schedule_reaches_scripts(run, folder):
     write(folder / "in", "k\t1\nk\t2\nk\t3\n")
-    assert run("cat", "cut -f2", order="reversed") == ["3", "2", "1"]
+    assert run("cat", "cut -f2", order="reversed") == ["3\t", "2\t", "1\t"]
     assert run("head -1", splits=3) != run("head -1") == ["k\t1"]
     for passes, line in [("skipped", "k\t1"), ("once", "k\t1+"), ("twice", "k\t1++")]:
         assert run("cat", "head -1", combiner="sed s/$/+/", passes=passes) == [line]
@@ -98,9 +102,9 @@ def test_the_schedule_reaches_scripts(run, folder):
 
 def test_a_side_file_must_be_declared_on_a_cluster(run, folder):
     write(folder / "side.txt", "side")
-    write(folder / "reads.py", "print(open('side.txt').read())")
-    assert run("reads.py") == ["side"]
-    assert run("reads.py", "NONE", "--files", "side.txt", declared_files_only=True) == ["side"]
+    write(folder / "reads.py", "print(open('side.txt').read(), 1, sep='\\t')")
+    assert run("reads.py") == ["side\t1"]
+    assert run("reads.py", "NONE", "--files", "side.txt", declared_files_only=True) == ["side\t1"]
     failure = run("reads.py", declared_files_only=True)
     assert failure.error_type == "FileNotFoundError"
     assert 'File "reads.py", line 1' in explain(failure) and "In the mapper" in explain(failure)
@@ -119,7 +123,7 @@ def test_hadoops_settings(run, folder):
     args = [f"--jobconf={name}={value}" for name, value in settings.items()]
     args += ["--partitioner", "org.apache.KeyFieldBasedPartitioner", "--cmdenv", "OTHER=there"]
     lines = run("cat", "note.sh", *args, reducers=9)
-    assert sorted(lines) == ["hi there a.9 a.10", "hi there b.1"]
+    assert sorted(lines) == ["hi there a.9 a.10\t", "hi there b.1\t"]
 
 
 def test_a_command_that_fails(run):
@@ -130,7 +134,15 @@ def test_a_command_that_fails(run):
 
 @pytest.mark.parametrize(
     "mapper, cause",
-    [("sort | uniq", "needs a shell"), ("", "is empty"), ("grep 'a", "cannot be read")],
+    [
+        ("sort | uniq", "needs a shell.*sh -c 'sort | uniq'"),
+        ("awk '{print $1}' | uniq", "needs a shell.*in a shell script"),
+        ("", "is empty"),
+        ("grep 'a", "cannot be read"),
+        ("grep ''", "empty pair of quotes"),
+        ("my code/map.py", "quotes of its own.*\"'my code/map.py'\""),
+        ("python3 my\\ code/map.py -v", "\"python3 'my code/map.py' -v\""),
+    ],
 )
 def test_a_command_that_cannot_be_meant_is_refused(mapper, cause):
     with pytest.raises(UserError, match=cause):
@@ -159,3 +171,112 @@ def test_a_linejobs_filter_sees_the_docnos_as_it_does_under_mrjob(folder):
     output = BytesIO()
     run_here(Launch(write_job(folder, body), ["in"]), output)
     assert output.getvalue() == b'11\t"b a"\n15\t"a"\n'
+
+
+def settings(**by_name):
+    return [f"--jobconf={name.replace('_', '.')}={value}" for name, value in by_name.items()]
+
+
+def warnings_of(mapper, reducer="NONE"):
+    result = run_here(Launch(Scripts(mapper, None, reducer), ["in"]), BytesIO())
+    assert not result.failure
+    return " ".join(result.warnings())
+
+
+@pytest.mark.parametrize(
+    "line, key_fields, seen",
+    [("a", 1, "a>"), ("a\t", 1, "a>"), ("", 1, ">"), ("a\tb", 2, "a>b>"), ("a\tb\tc", 2, "a>b>c")],
+)
+def test_a_reducer_gets_a_tab_even_before_an_empty_value(run, folder, line, key_fields, seen):
+    # TextInputWriter, and then TextOutputFormat for the tab in the output.
+    write(folder / "in", f"{line}\n")
+    args = settings(stream_num_map_output_key_fields=key_fields)
+    assert run("cat", r"tr \t '>'", *args) == [f"{seen}\t"]
+
+
+def test_output_is_split_and_joined_by_the_settings(run, folder):
+    write(folder / "in", "a.b.c\n")
+    by_maps = settings(stream_map_output_field_separator=".", stream_num_map_output_key_fields=2)
+    assert run("cat", "NONE", *by_maps) == run("cat", "cat", *by_maps) == ["a.b\tc"]
+    written = settings(mapreduce_output_textoutputformat_separator=",")
+    assert run("cat", "NONE", *by_maps, *written) == ["a.b,c"]
+    by_reducers = settings(
+        stream_reduce_output_field_separator=".", stream_num_reduce_output_key_fields=2
+    )
+    assert run("cat", "cut -f1", *by_reducers, *written) == ["a.b,c"]
+    assert run("cat", "cut -f1", *settings(mapred_textoutputformat_separator=";")) == ["a.b.c;"]
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "stream.map.input.ignoreKey=false",
+        "textinputformat.record.delimiter=;",
+        "stream.map.output=typedbytes",
+        "mapreduce.output.textoutputformat.separator=",
+    ],
+)
+def test_a_setting_that_is_not_followed_is_refused_by_name(workers, setting):
+    launch = Launch(Scripts("cat", None, "cat"), ["in", f"--jobconf={setting}"])
+    assert setting.partition("=")[0] in launch.plan(workers).failure.message
+
+
+def test_a_combiner_that_hadoop_would_never_run_is_refused():
+    with pytest.raises(UserError, match="never runs a combiner"):
+        Scripts("cat", "uniq", "NONE")
+
+
+def test_a_command_is_split_as_hadoop_splits_it(run):
+    assert run(r'tr " " \n', "uniq") == ["a\t", "b\t", "é\t"]
+    words = Scripts(r"""awk -F'\t' "a 'b'"c""", None, "NONE").commands["mapper"]
+    assert words == ["awk", "-F", r"\t", "a 'b'", "c"]
+
+
+def test_a_settings_variable_has_only_letters_digits_and_underscores(run):
+    assert run("printenv my_top_k", "NONE", "--jobconf=my.top-k=3") == ["3\t"]
+
+
+def test_input_is_a_pipe(run, folder):
+    write(folder / "again.py", "import sys; sys.stdin.read(); sys.stdin.seek(0)")
+    assert "can be read only once" in run("again.py").message
+
+
+def test_a_command_must_read_all_of_a_large_input(run, folder):
+    assert "before it had read all" in warnings_of("true")
+    write(folder / "in", "k\t1\n" * MAX_UNREAD_BYTES)
+    assert run("cat", "head -1").error_type == run("head -1").error_type == UNREAD_INPUT
+    assert run("cat", "tail -1") == ["k\t1"]
+
+
+@pytest.mark.parametrize(
+    "start, cause",
+    [
+        ("", "not begin with #!"),
+        ("\ufeff#!python\n", "not begin with #!"),
+        ("#!python\r\n", "CRLF"),
+    ],
+)
+def test_a_script_that_hadoop_could_not_start_gets_a_warning(folder, start, cause):
+    write(folder / "size.py", f"{start}print(len(open(0, 'rb').read()))")
+    assert cause in warnings_of("size.py")
+    assert warnings_of("python3 size.py") == ""
+
+
+def test_a_python_2_script_is_not_quietly_run_as_python_3(run, folder):
+    write(folder / "half.py", "#!/usr/bin/python2.7\nprint(7 / 2)")
+    with pytest.raises(UserError, match="half.py: its first line asks for Python 2"):
+        run("half.py")
+
+
+def test_a_commands_json_is_read_as_the_protocol_reads_it(folder):
+    body = """
+    INPUT_PROTOCOL = JSONProtocol
+    def steps(self):
+        return [MRStep(mapper_cmd="cat"), MRStep(mapper=self.sizes)]
+    def sizes(self, key, value):
+        yield len(key), value
+    """
+    write(folder / "in", '"é"\t1\n')
+    output = BytesIO()
+    run_here(Launch(write_job(folder, body, base="MRJob"), ["in"]), output)
+    assert output.getvalue() == b"1\t1\n"

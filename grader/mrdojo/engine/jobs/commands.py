@@ -1,6 +1,5 @@
-"""Runs a command as Hadoop Streaming does: lines on its standard input, and lines out."""
+"""Runs a command as Hadoop Streaming does: as a program, with a pipe for each of its streams."""
 
-import ctypes
 import os
 import re
 import shlex
@@ -11,59 +10,130 @@ import sys
 import tempfile
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from typing import IO, Any
 
 from mrdojo.engine.jobs.interface import Refusal
-from mrdojo.engine.messages import Stage, Step
+from mrdojo.engine.messages import Stage, Step, shortened
+from mrdojo.engine.sandbox.children import end_with_parent
 from mrdojo.engine.shuffle.codec import Printed, lines_of, plain, with_plain_line_ends
 from mrdojo.job.files import line_chunks
 
-LAST_ERROR_LINES = 20
-_PR_SET_PDEATHSIG = 1
+LAST_ERROR_LINES, SHOWN_OF_A_LINE = 20, 500
+PIPE_BYTES = 64 << 10
+# Hadoop's buffer and the pipe hold this much. With more left over, Hadoop's next write fails.
+MAX_UNREAD_BYTES = (128 << 10) + PIPE_BYTES
+UNREAD_INPUT = "UnreadInput"  # an error type
 # Two are set for the engine's own workers. The third would make each line a write of its own.
 _NOT_PASSED_ON = ("PYTHONSAFEPATH", "SETUPTOOLS_USE_DISTUTILS", "PYTHONUNBUFFERED")
 
 
-def command_output(step: Step, stage: Stage, chunks: Iterable[bytes]) -> Printed:
+def command_output(
+    step: Step, stage: Stage, chunks: Iterable[bytes], warnings: list[str]
+) -> Printed:
     """What the command that is this stage prints for its input."""
-    any_status = step.jobconf.get("stream.non.zero.exit.is.failure") == "false"
-    return Printed(_through(step.commands[stage], chunks, range(256) if any_status else [0]))
+    any_status = step.jobconf.get("stream.non.zero.exit.is.failure", "").lower() == "false"
+    fine = range(256) if any_status else [0]
+    return Printed(_through(step.commands[stage], chunks, fine, warnings))
 
 
-def filtered(step: Step, stage: Stage, chunks: Iterable[bytes]) -> Iterator[list[str]]:
+def filtered(
+    step: Step, stage: Stage, chunks: Iterable[bytes], warnings: list[str]
+) -> Iterator[list[str]]:
     """The lines that get through a stage's pre-filter. grep exits with 1 if there are none."""
-    return _through(["sh", "-c", step.filters[stage]], chunks, [0, 1])
+    return _through(["sh", "-c", step.filters[stage]], chunks, [0, 1], warnings)
 
 
 def _through(
-    words: list[str], chunks: Iterable[bytes], fine: Collection[int]
+    words: list[str], chunks: Iterable[bytes], fine: Collection[int], warnings: list[str]
 ) -> Iterator[list[str]]:
-    # With files for two of its three streams, the command can never be stuck waiting for us.
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
+    name = f"`{shlex.join(words)}`"
+    # The input waits in a file, so that the threads need nothing else of the task.
+    with tempfile.TemporaryFile() as given:
         given.writelines(chunks)
         given.seek(0)
-        with _started(words, given, errors) as process:
-            for chunk in line_chunks(process.stdout, f"the output of {shlex.join(words)}"):
-                yield lines_of(with_plain_line_ends(chunk))
-        errors.seek(0)
-        if process.returncode not in fine:
-            raise _failure(words, process.returncode, errors)
-        for line in errors:  # One at a time, since some are counters.
-            sys.stderr.buffer.write(line)
-            sys.stderr.buffer.flush()
+        reading, writing = os.pipe()
+        with (
+            open(reading, "rb") as its_input,
+            open(writing, "wb") as pipe,
+            _started(words, its_input) as process,
+            ThreadPoolExecutor(3) as threads,
+        ):
+            try:
+                threads.submit(_feed, given, pipe)
+                errors = threads.submit(_last_lines, process.stderr, sys.stderr.buffer)
+                ending = threads.submit(_wait, process, its_input)
+                for chunk in line_chunks(process.stdout, f"the output of {name}"):
+                    yield lines_of(with_plain_line_ends(chunk))
+                unread, has_left_children = ending.result()
+            except BaseException:
+                process.kill()
+                raise
+    if process.returncode not in fine:
+        raise _failure(name, process.returncode, errors.result())
+    sys.stderr.buffer.writelines(errors.result())
+    if unread:
+        message = (
+            f"The command {name} ended before it had read all of its input. On Hadoop that fails "
+            f"the task once over {MAX_UNREAD_BYTES >> 10} KB are left. Let it read to the end, "
+            "even when it has nothing more to print."
+        )
+        if unread > MAX_UNREAD_BYTES:
+            raise Refusal("exception", message, error_type=UNREAD_INPUT)
+        warnings.append(message)
+    if has_left_children:
+        warnings.append(
+            f"The command {name} did not wait for a process that it had started. That process "
+            "ended with it, so anything that it had yet to print is missing."
+        )
 
 
-def _started(words: list[str], given: IO[bytes], errors: IO[bytes]) -> Any:
+def _feed(given: IO[bytes], pipe: IO[bytes]) -> None:
+    with pipe:
+        shutil.copyfileobj(given, pipe)
+
+
+def _last_lines(errors: IO[bytes], log: IO[bytes]) -> deque[bytes]:
+    """The end of a command's standard error. Its counters and earlier lines go to the log."""
+    last: deque[bytes] = deque()
+    for line in iter(partial(errors.readline, PIPE_BYTES), b""):
+        if line.startswith(b"reporter:"):
+            log.write(line)
+            log.flush()
+            continue
+        last.append(line)
+        if len(last) > LAST_ERROR_LINES:
+            log.write(last.popleft())
+            log.flush()
+    return last
+
+
+def _wait(process: Any, its_input: IO[bytes]) -> tuple[int, bool]:
+    """Once a command has ended: how many bytes it left unread, and whether it left children."""
+    process.wait()
+    has_left_children = False
+    if os.name == "posix":
+        with suppress(OSError):  # Usually nothing is left of its group.
+            os.killpg(process.pid, signal.SIGKILL)
+            has_left_children = True
+    return sum(map(len, iter(partial(its_input.read, PIPE_BYTES), b""))), has_left_children
+
+
+def _started(words: list[str], its_input: IO[bytes]) -> Any:
     env = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON}
     import_paths = filter(None, [os.getcwd(), env.get("PYTHONPATH")])
     env |= {"PYTHONUTF8": "1", "PYTHONPATH": os.pathsep.join(import_paths)}
+    env["TMPDIR"] = tempfile.gettempdir()  # It is removed with the task.
     try:
         return subprocess.Popen(
             [*_program(words[0]), *words[1:]],
-            stdin=given,
+            stdin=its_input,
             stdout=subprocess.PIPE,
-            stderr=errors,
+            stderr=subprocess.PIPE,
             env=env,
+            start_new_session=True,  # Its children can then be ended as one group.
             preexec_fn=_end_with_the_task if os.name == "posix" else None,
         )
     except OSError as error:
@@ -78,24 +148,33 @@ def _started(words: list[str], given: IO[bytes], errors: IO[bytes]) -> Any:
 def _program(name: str) -> list[str]:
     """A Python script gets our own Python, so it needs no run bit and may have CRLF line ends."""
     if os.path.isfile(name):
-        with open(name, "rb") as file:
-            is_python = name.lower().endswith(".py") or re.match(rb"\W*#!.*python", file.read(200))
-        return [sys.executable, name] if is_python else [os.path.abspath(name)]
+        return [sys.executable, name] if is_python(name) else [os.path.abspath(name)]
     return [sys.executable if name in ("python", "python3") and not shutil.which(name) else name]
+
+
+def first_line(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.readline(200)
+
+
+def is_python(path: str) -> bool:
+    return path.lower().endswith(".py") or bool(re.match(rb"\W*#!.*python", first_line(path)))
 
 
 def _end_with_the_task() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # A worker ignores Ctrl-C.
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    end_with_parent()
 
 
-def _failure(words: list[str], status: int, errors: IO[bytes]) -> Refusal:
-    last = deque((line for line in errors if not line.startswith(b"reporter:")), LAST_ERROR_LINES)
-    text = b"".join(line[:500] for line in last).decode(errors="replace")
+def _failure(name: str, status: int, errors: Iterable[bytes]) -> Refusal:
+    lines = (line.decode(errors="replace").rstrip("\r\n") for line in errors)
+    text = "\n".join(shortened(line, SHOWN_OF_A_LINE) for line in lines)
     text = plain(text.replace(os.getcwd() + os.sep, "")).rstrip()
     how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
     frames, _, error = text.rpartition("\n")
-    error_type = error.partition(":")[0] if re.match(r"\w+(Error|Exception)\b", error) else ""
-    message = f"{error}\nThe command `{shlex.join(words)}` {how}.".lstrip()
+    is_an_error = re.match(r"\w+(Error|Exception)\b", error)
+    error_type = error.partition(":")[0] if is_an_error else ""
+    message = f"{error}\nThe command {name} {how}.".lstrip()
+    if error.startswith(("io.UnsupportedOperation: underlying stream", "OSError: [Errno 29]")):
+        message += " As on Hadoop, its input is a pipe, which can be read only once."
     return Refusal("exception", message, traceback=frames, error_type=error_type)

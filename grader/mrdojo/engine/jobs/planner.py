@@ -26,6 +26,19 @@ _TEXT_FORMATS = (
     None,
     *(f"org.apache.hadoop.mapred.Text{way}Format" for way in ("Input", "Output")),
 )
+# These would change a job's answer on Hadoop, and the engine does not follow them.
+_REFUSED_SETTINGS = """
+    mapreduce.job.output.group.comparator.class mapreduce.job.partitioner.class
+    mapreduce.job.inputformat.class mapreduce.job.outputformat.class mapreduce.job.counters.max
+    mapred.input.format.class mapred.output.format.class textinputformat.record.delimiter
+    mapred.mapper.class mapred.combiner.class mapred.reducer.class
+    stream.map.input stream.map.output stream.reduce.input stream.reduce.output
+    stream.map.input.writer.class stream.map.output.reader.class stream.map.input.field.separator
+    stream.reduce.input.writer.class stream.reduce.output.reader.class stream.map.input.ignoreKey
+    stream.map.streamprocessor stream.combine.streamprocessor stream.reduce.streamprocessor
+    stream.io.identifier.resolver.class stream.recordreader.class stream.addenvironment
+    stream.stderr.reporter.prefix stream.minRecWrittenToEnableSkip_ stream.jobconf.truncate.limit
+""".split()  # noqa: SIM905
 
 
 def plan_of(job: Any, script: str) -> Plan:
@@ -141,7 +154,12 @@ def _key_rules(jobconf: dict[str, str], partitioner: str) -> KeyRules:
     def setting(name: str, default: str = "") -> str:
         return str(jobconf_from_dict(jobconf, name) or default).encode().decode("latin-1")
 
-    for name in ("mapreduce.job.output.group.comparator.class", "mapreduce.job.partitioner.class"):
+    def separator(name: str) -> str:
+        if jobconf_from_dict(jobconf, name) == "":
+            raise _unsupported(f"an empty {name}")
+        return setting(name, "\t")
+
+    for name in _REFUSED_SETTINGS:
         if setting(name):
             raise _unsupported(f"the jobconf {name}")
     partition_options = comparator_options = ""
@@ -163,12 +181,13 @@ def _key_rules(jobconf: dict[str, str], partitioner: str) -> KeyRules:
     except ValueError as error:
         raise _unsupported(str(error)) from None
     return KeyRules(
-        separator=setting("stream.map.output.field.separator", "\t"),
+        separator=separator("stream.map.output.field.separator"),
         key_fields=max(1, _number(jobconf, "stream.num.map.output.key.fields", 1)),
-        reducer_separator=setting("stream.reduce.input.field.separator", "\t"),
-        output_separator=setting("stream.reduce.output.field.separator", "\t"),
+        reducer_separator=separator("stream.reduce.input.field.separator"),
+        output_separator=separator("stream.reduce.output.field.separator"),
         output_key_fields=max(1, _number(jobconf, "stream.num.reduce.output.key.fields", 1)),
-        field_separator=setting("mapreduce.map.output.key.field.separator", "\t"),
+        file_separator=separator("mapreduce.output.textoutputformat.separator"),
+        field_separator=separator("mapreduce.map.output.key.field.separator"),
         partition_options=partition_options,
         comparator_options=comparator_options,
     )

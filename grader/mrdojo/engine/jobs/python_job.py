@@ -1,6 +1,7 @@
 """The kind of job that is an MRJob class in a Python file."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from mrjob.job import MRJob
 
@@ -17,6 +19,7 @@ from mrdojo.engine.jobs.loader import Loader
 from mrdojo.engine.messages import Plan, Split, Stage, Task
 from mrdojo.engine.shuffle import codec
 from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader
+from mrdojo.job.files import UNPACKERS
 from mrdojo.job.linejob import LineJob, NumberedLineProtocol
 
 _LOOPS = {"mapper": "map_pairs", "combiner": "combine_pairs", "reducer": "reduce_pairs"}
@@ -25,6 +28,7 @@ _LOOPS = {"mapper": "map_pairs", "combiner": "combine_pairs", "reducer": "reduce
 @dataclass
 class PythonJob:
     loader: Loader
+    warnings: list[str]  # to add to
 
     def plan(self) -> Plan:
         with self.loader.job() as job:
@@ -39,16 +43,17 @@ class PythonJob:
     def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Output | Printed]:
         args = [f"--step-num={task.step_number}", f"--{stage}"]
         if stage == "mapper" and task.step.reads_whole_files and task.split:
-            args += [_path_of(task.split), task.split.name]
+            args += [_path_of(task.split, task.schedule.renamed_inputs), task.split.name]
         with self.loader.job(*args) as job:
             is_numbered = isinstance(job, LineJob) and stage == "mapper" and not task.step_number
             chunks = _with_docnos(given) if is_numbered else given.chunks()
             if stage in task.step.commands:
-                yield commands.command_output(task.step, stage, chunks)
+                yield commands.command_output(task.step, stage, chunks, self.warnings)
                 return
             read, write = job.pick_protocols(task.step_number, stage)
             if stage in task.step.filters:
-                pairs = _decoded(commands.filtered(task.step, stage, chunks), stage, read)
+                lines = commands.filtered(task.step, stage, chunks, self.warnings)
+                pairs = _decoded(lines, stage, read)
             else:
                 pairs = given.decoded(read)
             yield Output(chain.from_iterable(_calls(job, task.step_number, stage, pairs)), write)
@@ -85,9 +90,21 @@ def _calls(job: Any, number: int, stage: Stage, given: Iterable[Pair]) -> Iterat
         yield final() or ()
 
 
-def _path_of(split: Split) -> str:
-    if split.piece.path:
-        return split.piece.path
-    path = os.path.abspath(f"input-{os.path.basename(split.name)}")
-    Path(path).write_bytes(split.piece.data)
-    return path
+def _path_of(split: Split, renamed: bool) -> str:
+    """The file for mapper_raw. A cluster gives it an unpacked copy that keeps only its ending."""
+    name = os.path.basename(split.name)
+    path = split.piece.path
+    if not path:
+        path = os.path.join(".input", name)
+        os.makedirs(".input", exist_ok=True)
+        Path(path).write_bytes(split.piece.data)
+    if not renamed:
+        return path
+    _, dot, ending = name.partition(".")
+    copy = f"./input-{crc32(split.name.encode()):010}{dot}{ending}"
+    stem, suffix = os.path.splitext(copy)
+    if suffix in UNPACKERS:
+        copy = stem
+    with UNPACKERS.get(suffix, open)(path, "rb") as original, open(copy, "wb") as file:
+        shutil.copyfileobj(original, file)
+    return copy

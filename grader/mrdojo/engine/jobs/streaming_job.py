@@ -18,6 +18,7 @@ from mrdojo.engine.shuffle.codec import Printed
 @dataclass
 class StreamingJob:
     program: Program
+    warnings: list[str]  # to add to
 
     def plan(self) -> Plan:
         commands = {f"{stage}_cmd": words for stage, words in self.program.commands.items()}
@@ -40,4 +41,4 @@ class StreamingJob:
 
     @contextmanager
     def start(self, task: Task, stage: Stage, given: Input) -> Iterator[Printed]:
-        yield command_output(task.step, stage, given.chunks())
+        yield command_output(task.step, stage, given.chunks(), self.warnings)

@@ -17,13 +17,13 @@ from mrdojo.engine.pieces import Spool, chunks_of
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.debugger import ThisProcess, read_from_the_terminal
 from mrdojo.engine.runners.local import Progress, Runner
-from mrdojo.engine.runners.scripts import Scripts
+from mrdojo.engine.runners.scripts import Scripts, check_first_lines
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
 from mrdojo.job.files import input_files
 
-ON_A_CLUSTER = Schedule(isolated=True, declared_files_only=True)
+ON_A_CLUSTER = Schedule(isolated=True, declared_files_only=True, renamed_inputs=True)
 # An input's name, and a file that holds it. A URI has no such file.
 Input = tuple[str, Path | None]
 
@@ -68,9 +68,9 @@ class Launch:
                 raise UserError(f"{self.script}: {plan.driver_fault}")
             if isinstance(self.script, Scripts):
                 plan.files = self.script.files | plan.files
-            plan.inputs = [self._path_of(name) for name in plan.inputs]
+            plan.inputs = [self.resolve(name) for name in plan.inputs]
             for uploads in (plan.files, plan.archives, plan.py_files):
-                uploads.update({name: self._path_of(path) for name, path in uploads.items()})
+                uploads.update({name: self.resolve(path) for name, path in uploads.items()})
                 for path in uploads.values():
                     if not os.path.exists(path):
                         raise UserError(
@@ -78,10 +78,8 @@ class Launch:
                         )
                     self.refuse_to_overwrite(Path(path))
             self.refuse_to_overwrite(Path(program.script))
+            outcome.warnings += check_first_lines(plan)
         return Run(failure=outcome.failure, start_up=outcome)
-
-    def _path_of(self, name: str) -> str:
-        return name if os.path.exists(name) else self.resolve(name)
 
     def refuse_to_overwrite(self, source: Path) -> None:
         """The output must not replace this file, or any file in this folder."""

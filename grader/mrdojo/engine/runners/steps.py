@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mrdojo.engine.messages import Failure, Plan
-from mrdojo.engine.results import Run, StepRun
+from mrdojo.engine.results import MAX_STEP_COUNTERS, Run, StepRun, too_many_counters
 from mrdojo.engine.sandbox.limits import TOO_MANY_STEPS
 from mrdojo.job.rounds import PREVIOUS_COUNTERS, LoopError, turns
 
@@ -22,6 +22,8 @@ def steps_to_run(plan: Plan, run: Run, step_limit: int | None = None) -> Iterato
             run.steps.append(StepRun(step, number=turn.step, round=turn.round))
             yield run.steps[-1]
             run.failure = run.steps[-1].failure
+            if not run.failure and run.steps[-1].counter_count > MAX_STEP_COUNTERS:
+                run.failure = too_many_counters()
             if run.failure:
                 return
     except LoopError as error:

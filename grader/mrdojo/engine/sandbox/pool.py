@@ -10,7 +10,7 @@ from typing import Self
 
 import msgspec
 
-from mrdojo.engine.messages import Cost, Failure, Outcome, Request, Rules
+from mrdojo.engine.messages import Cost, Failure, Outcome, Request, Rules, shortened
 from mrdojo.engine.sandbox import pipes
 from mrdojo.engine.sandbox.limits import POLL_SECONDS, Allowance, Call, lack_of_room
 from mrdojo.engine.sandbox.processes import Launcher, MachineError, Process, can_fork
@@ -198,5 +198,5 @@ def _with_verdict(outcome: Outcome, verdict: Failure | None) -> Outcome:
         outcome.failure = verdict
     if failure := outcome.failure:  # A worker's own limits on these cannot be trusted.
         for name in ("message", "error_type", "traceback", "place", "record"):
-            setattr(failure, name, getattr(failure, name)[:MAX_FAILURE_TEXT])
+            setattr(failure, name, shortened(getattr(failure, name), MAX_FAILURE_TEXT))
     return outcome

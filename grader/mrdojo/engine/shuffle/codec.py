@@ -92,16 +92,27 @@ def bytes_of(lines: list[str]) -> bytes:
 
 
 def decoded(lines: list[str], read: Reader) -> Iterator[Pair]:
-    if not is_json(read):
+    in_bulk = _json_fields(lines) if is_json(read) else None
+    if in_bulk is None:
         yield from (read(line.encode("latin-1").rstrip(b"\r")) for line in lines)
         return
-    fields = iter(json.loads("[" + ",".join(lines).replace("\t", ",") + "]"))
+    fields = iter(in_bulk)
     last_text = last_key = None
     for line, key, value in zip(lines, fields, fields, strict=True):
         # As in the protocol, neighbours with one key share one decoded object.
         if last_text is None or not line.startswith(last_text):
             last_text, last_key = line[: line.index("\t") + 1], key
         yield last_key, value
+
+
+def _json_fields(lines: list[str]) -> list[Any] | None:
+    """Every key and value in one list. None if a line is unusual, as a command's may be."""
+    text = "[" + ",".join(lines).replace("\t", ",") + "]"
+    try:
+        fields: list[Any] = json.loads(text)
+    except ValueError:
+        return None
+    return fields if len(fields) == 2 * len(lines) and text.isascii() else None
 
 
 def plain(text: str) -> str:

@@ -29,8 +29,10 @@ class LineGrouping:
 
     MARK = "="
 
-    def __init__(self, rules: KeyRules) -> None:
-        self.rules = rules
+    def __init__(self, rules: KeyRules, has_commands: bool = False) -> None:
+        # Hadoop adds a separator to a line that has no value. A step that is all Python keeps its
+        # lines as under `python job.py`, unless it asks for one separator to become another.
+        self.rules, self.has_commands = rules, has_commands
 
     def spills(self, output: Output | Printed) -> Iterator[Batch]:
         """A mapper's records by key, sorted, a memory's worth at a time."""
@@ -39,6 +41,10 @@ class LineGrouping:
     def line_spills(self, chunks: Chunks) -> Iterator[Batch]:
         groups: dict[str, list[str]] = defaultdict(list)
         singles, size = Batch([], []), 0
+
+        def spill() -> Batch:
+            return sorted_batch(self._emptied(groups) if groups else singles, self.rules)
+
         for lines in chunks:
             filed = self._filed(lines, self.rules.separator, self.rules.key_fields)
             if self.rules.comparator_options:
@@ -49,9 +55,9 @@ class LineGrouping:
                     groups[key].append(value)
             size += sum(map(len, lines)) + VALUE_OVERHEAD * len(lines)
             if size + KEY_OVERHEAD * (len(groups) + len(singles.keys)) > SPILL_BYTES:
-                yield sorted_batch(self._emptied(groups) if groups else singles, self.rules)
+                yield spill()
                 singles, size = Batch([], []), 0
-        yield sorted_batch(self._emptied(groups) if groups else singles, self.rules)
+        yield spill()
 
     def combined(self, chunks: Chunks) -> Batch:
         """A combiner's records, which Hadoop does not sort again.
@@ -82,20 +88,21 @@ class LineGrouping:
         marked = "\n".join([*batch.payloads, ""])
         return marked.removeprefix(self.MARK).replace(f"\n{self.MARK}", "\n")
 
+    def for_a_file(self, lines: list[str], separator: str, key_fields: int) -> list[str]:
+        """A step's last lines, as Hadoop writes them to its output files."""
+        if separator == self.rules.file_separator and not self.has_commands:
+            return lines
+        keys = keyfields.keys_of(lines, separator, key_fields)
+        return keyfields.rejoined(lines, keys, separator, self.rules.file_separator)
+
     def runs(self, batch: Batch, read: Reader) -> Iterable[KeyValues]:
         return ((key, [value]) for key, value in codec.decoded(self.lines(batch), read))
 
     def _filed(self, lines: list[str], separator: str, key_fields: int) -> Batch:
         """Each line's key, and the line as a reducer will read it."""
-        if key_fields == 1:
-            keys = [line.partition(separator)[0] for line in lines]
-        else:
-            keys = [separator.join(line.split(separator)[:key_fields]) for line in lines]
-        if separator != self.rules.reducer_separator:
-            lines = [
-                key + line[len(key) :].replace(separator, self.rules.reducer_separator, 1)
-                for key, line in zip(keys, lines, strict=True)
-            ]
+        keys = keyfields.keys_of(lines, separator, key_fields)
+        if separator != self.rules.reducer_separator or self.has_commands:
+            lines = keyfields.rejoined(lines, keys, separator, self.rules.reducer_separator)
         return Batch(keys, lines)
 
     def _marked(self, filed: Batch) -> Batch:
@@ -194,4 +201,6 @@ def _spill(by_string: dict[str, bytearray], by_json: dict[str, bytearray]) -> Ba
 
 
 def grouping_for(step: Step) -> LineGrouping:
-    return JsonGrouping(step.keys) if step.json_shuffle else LineGrouping(step.keys)
+    if step.json_shuffle:
+        return JsonGrouping(step.keys)
+    return LineGrouping(step.keys, bool(step.commands))

@@ -32,9 +32,10 @@ class Attempt:
     ) -> None:
         self.request, self.progress, self.give_up = request, progress, give_up
         self.outcome = Outcome()
-        self.capture = Capture(request.print_limit, self._flooded, interactive)
+        self.capture = Capture(request.print_limit, self.interrupt, interactive)
         self.loader: Loader | None = None
         self.work: Work | None = None
+        self.interruption: Failure | None = None
 
     def serve(self, folders: Folders) -> Outcome:
         adjust_mrjob()
@@ -47,13 +48,21 @@ class Attempt:
                     else:
                         self.outcome.plan = job.plan()
             except BaseException as error:
-                return self._failed(failures.describe(error, self.loader))
+                return self._failed(self.interruption or failures.describe(error, self.loader))
+            if self.interruption:
+                return self._failed(self.interruption)
         self.loader = self.work = None  # So that the job can be cleared away.
         self.capture.copy_to(self.outcome)
         return self.outcome
 
     def interrupt(self, failure: Failure, frame: FrameType | None = None) -> None:
-        """Report where the job is and end the process. An exception could be swallowed."""
+        """Report where the job is and end the process. An exception could be swallowed.
+
+        Where the process cannot be given up, the task fails when it has run to its end.
+        """
+        if self.interruption and not self.give_up:
+            return
+        self.interruption = failure
         if self.loader:
             failures.note_stop(failure, frame or sys._getframe(), self.loader)
         if self.give_up:
@@ -63,7 +72,10 @@ class Attempt:
         program, task = self.request.program, self.request.task
         probed = ProbedLoader(program, task) if task and task.probes != Probes() else None
         loader = probed or Loader(program)
-        job: Job = StreamingJob(program) if program.commands else PythonJob(loader)
+        warnings = self.outcome.warnings
+        job: Job = (
+            StreamingJob(program, warnings) if program.commands else PythonJob(loader, warnings)
+        )
         if probed and probed.probes.memory:
             return MeteredJob(job, self.outcome), loader
         if probed and probed.probes.replays:
@@ -79,9 +91,6 @@ class Attempt:
             run_reduce_task(self.work)
             if not task.blocks:
                 self.capture.counters.clear()  # Hadoop drops them with the reducer's output.
-
-    def _flooded(self) -> None:
-        self.interrupt(Failure("printing", "The job printed without end, and was stopped."))
 
     def _failed(self, failure: Failure) -> Outcome:
         if self.work:

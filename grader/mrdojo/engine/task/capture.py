@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from mrdojo.engine.messages import Outcome
+from mrdojo.engine.messages import Failure, Outcome
+from mrdojo.engine.results import MAX_STEP_COUNTERS, too_many_counters
 
 KEPT_BYTES = 4000
-MAX_COUNTERS = 1000
 MAX_COUNT = 2**63 - 1
 
 
@@ -28,16 +28,23 @@ class _Sink(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         text = bytes(data)
-        if text.startswith(b"reporter:") and self.capture.report(text):
+        if b"reporter:" not in text:
+            self._keep(text)
             return len(text)
+        for line in text.splitlines(keepends=True):
+            if not self.capture.report(line):
+                self._keep(line)
+        return len(text)
+
+    def _keep(self, text: bytes) -> None:
         if self.capture.terminal:
             print(text.decode(errors="replace"), end="", file=self.capture.terminal, flush=True)
         else:
             self.kept += text[: KEPT_BYTES - len(self.kept)]
             self.total += len(text)
             if self.capture.limit is not None and self.total > self.capture.limit:
-                self.capture.on_flood()
-        return len(text)
+                message = "The job printed without end, and was stopped."
+                self.capture.stop(Failure("printing", message))
 
     def text(self) -> str:
         text, more = self.kept.decode(errors="replace"), self.total - len(self.kept)
@@ -49,10 +56,12 @@ def _no_debugger(*_: Any, **__: Any) -> None:
 
 
 class Capture:
-    def __init__(self, limit: int | None, on_flood: Callable[[], None], interactive: bool) -> None:
+    def __init__(
+        self, limit: int | None, stop: Callable[[Failure], None], interactive: bool
+    ) -> None:
         self.terminal = sys.stderr if interactive else None  # where a debugger's user is
         self.limit = limit
-        self.on_flood = on_flood
+        self.stop = stop  # It raises nothing, since the job could catch that and go on.
         self.counters: dict[bytes, int] = {}
         self.stdout, self.stderr = _Sink(self), _Sink(self)
 
@@ -75,21 +84,25 @@ class Capture:
         finally:
             sys.stdin, sys.stdout, sys.stderr, sys.breakpointhook = originals
             for stream in streams:
-                with suppress(ValueError, OverflowError):  # The job may have closed it, or failed.
+                with suppress(ValueError):  # The job may have closed it.
                     stream.flush()
 
     def report(self, line: bytes) -> bool:
         """Take a line of Hadoop Streaming's reporter protocol, if that is what it is."""
         name, _, amount = line.rpartition(b",")
-        if not name.startswith(b"reporter:counter:"):
+        if not name.startswith(b"reporter:counter:") or name.count(b",") != 1:
             return line.startswith(b"reporter:status:")
         try:
             total = self.counters.get(name, 0) + int(amount)
         except ValueError:
             return False
         if abs(total) > MAX_COUNT:
-            raise OverflowError("a counter can hold at most 2**63 - 1")
-        if name in self.counters or len(self.counters) < MAX_COUNTERS:
+            self.stop(
+                Failure("exception", "A counter can hold at most 2**63 - 1.", "OverflowError")
+            )
+        elif name not in self.counters and len(self.counters) == MAX_STEP_COUNTERS:
+            self.stop(too_many_counters())
+        else:
             self.counters[name] = total
         return True
 

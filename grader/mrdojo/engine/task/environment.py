@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -120,7 +121,12 @@ def task_variables(task: Task) -> dict[str, str]:
         jobconf["mapreduce.map.input.file"] = uri_of(task.split.name)
         jobconf["mapreduce.map.input.start"] = str(task.split.position)
         jobconf["mapreduce.map.input.length"] = str(task.split.piece.size)
-    return {alias: value for name, value in jobconf.items() for alias in _variable_names(name)}
+    has_commands = bool(task.step.commands)
+    return {
+        alias: value
+        for name, value in jobconf.items()
+        for alias in _variable_names(name, has_commands)
+    }
 
 
 def uri_of(name: str) -> str:
@@ -128,5 +134,10 @@ def uri_of(name: str) -> str:
 
 
 @cache
-def _variable_names(name: str) -> list[str]:
-    return [alias.replace(".", "_") for alias in translate_jobconf_for_all_versions(name)]
+def _variable_names(name: str, has_commands: bool) -> list[str]:
+    """Hadoop turns all but letters and digits into _. mrjob's own runners change only the dots."""
+    aliases = translate_jobconf_for_all_versions(name)
+    names = {re.sub("[^A-Za-z0-9]", "_", alias) for alias in aliases}
+    if not has_commands:
+        names.update(alias.replace(".", "_") for alias in aliases)
+    return sorted(names)

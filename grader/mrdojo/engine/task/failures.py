@@ -12,7 +12,7 @@ from mrjob.job import MRJob
 
 from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.engine.jobs.loader import Loader
-from mrdojo.engine.messages import Failure
+from mrdojo.engine.messages import Failure, shortened
 from mrdojo.engine.shuffle.codec import Unencodable, plain
 from mrdojo.job.errors import InputError
 
@@ -65,7 +65,9 @@ def describe(error: BaseException, loader: Loader) -> Failure:
     # With no limit, this would look up every call of each error that led to this one.
     lines = traceback.TracebackException(type(cause), cause, None, limit=0).format_exception_only()
     summary = "".join(lines).replace(os.getcwd() + os.sep, "")
-    failure = Failure("exception", plain(summary.rstrip()[:MAX_MESSAGE]), type(cause).__name__)
+    failure = Failure(
+        "exception", plain(shortened(summary.rstrip(), MAX_MESSAGE)), type(cause).__name__
+    )
     _note_error(failure, cause, loader)
     if isinstance(error, AttributeError) and isinstance(error.obj, MRJob):
         failure.unset_attribute = plain(str(error.name))

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from operator import itemgetter, length_hint
 from typing import Any
 
-from mrdojo.engine.messages import Failure, Outcome, Split
+from mrdojo.engine.messages import Failure, Outcome, Split, shortened
 from mrdojo.engine.pieces import chunks_of
 from mrdojo.engine.shuffle import codec
 from mrdojo.engine.shuffle.blocks import Batch
@@ -71,7 +71,7 @@ class SplitReader:
             index = max(0, len(lines) - length_hint(self.unread) - 1)
             start = list(files.line_starts(self.chunk, self.position))[index]
             failure.place = plain(f"{self.split.name}, byte {start}")
-            failure.record = lines[index][:MAX_RECORD].decode(errors="replace")
+            failure.record = shortened(lines[index].decode(errors="replace"), MAX_RECORD)
 
 
 class GroupReader:
@@ -95,7 +95,7 @@ class GroupReader:
 
     def locate(self, failure: Failure) -> None:
         if self.key is not _NO_KEY:
-            failure.record = shown(self.key)[:MAX_RECORD]
+            failure.record = shortened(shown(self.key), MAX_RECORD)
 
 
 def _values(runs: Iterable[KeyValues]) -> Iterator[Any]:

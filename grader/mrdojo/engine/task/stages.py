@@ -61,12 +61,14 @@ def run_map_task(work: Work, split: Split) -> None:
 
 def _write(work: Work, lines: Iterable[list[str]], spills: Iterable[Batch]) -> None:
     """The records are offered in two forms, and only the one that the step needs is read."""
+    keys = work.task.step.keys
     if work.task.step.has_reducer:
         write_shuffle(work, _shares(work, spills))
     elif work.task.step.has_combiner:
-        write_output(work, (work.grouping.lines(share) for _, share in _shares(work, spills)))
+        lines = (work.grouping.lines(share) for _, share in _shares(work, spills))
+        write_output(work, lines, keys.reducer_separator, keys.output_key_fields)
     else:
-        write_output(work, lines)
+        write_output(work, lines, keys.separator, keys.key_fields)
 
 
 def _shares(work: Work, spills: Iterable[Batch]) -> Iterator[tuple[int, Batch]]:
@@ -121,8 +123,9 @@ def run_reduce_task(work: Work) -> None:
     merged = blocks.merge(work.task.blocks, work.task.step.keys, work.progress)
     batches = (in_value_order(work, batch) for batch in merged)
     with work.running("reducer", GroupReader(batches, work.grouping)) as output:
-        is_kept = keeps_its_output(work.task)
-        write_output(work, (lines for lines in output.lines() if is_kept))
+        is_kept, keys = keeps_its_output(work.task), work.task.step.keys
+        kept = (lines for lines in output.lines() if is_kept)
+        write_output(work, kept, keys.output_separator, keys.output_key_fields)
 
 
 def keeps_its_output(task: Task) -> bool:
@@ -145,10 +148,12 @@ def in_value_order(work: Work, batch: Batch) -> Batch:
     return Batch(batch.keys, payloads)
 
 
-def write_output(work: Work, chunks: Iterable[list[str]]) -> None:
+def write_output(work: Work, chunks: Iterable[list[str]], separator: str, key_fields: int) -> None:
+    """Write the step's output. The last two arguments say where each line's key ends."""
+
     def counted(lines: list[str]) -> bytes:
         work.outcome.records_out += len(lines)
-        return codec.bytes_of(lines)
+        return codec.bytes_of(work.grouping.for_a_file(lines, separator, key_fields))
 
     work.outcome.output = work.spool.store_all(map(counted, chunks))
     work.outcome.bytes_out = work.outcome.output.size

@@ -13,14 +13,13 @@ from pyspark.errors import PySparkException
 from mrdojo.engine.messages import Outcome, Plan, Task
 from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.runners import task_sizes
-from mrdojo.engine.runners.launch import Launch
+from mrdojo.engine.runners.launch import ON_A_CLUSTER, Launch
 from mrdojo.engine.runners.spark import shipment, tasks
 from mrdojo.engine.runners.spark.session import WORKERS_PYTHON, Session, explained
 from mrdojo.engine.runners.spark.storage import File, Range, Storage
 from mrdojo.engine.runners.spark.tasks import Bundle, LatestReports, Report, Source, StepWork
 from mrdojo.engine.runners.steps import steps_to_run
 from mrdojo.engine.sandbox.pool import WorkerPool, death
-from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
 
 # Even for a small input, so that trying a job on one says something about a large one.
@@ -75,7 +74,7 @@ class SparkRunner:
             sources += [Source(file.name, docno)] * len(cuts)
         reducers = step.reducers(max(task_sizes.busy_cores(sizes, cores), MIN_REDUCERS))
 
-        task = Task(number, step, 0, reducers, Schedule(isolated=True), round=step_run.round)
+        task = Task(number, step, 0, reducers, ON_A_CLUSTER, round=step_run.round)
         task.block_bytes = task_sizes.block_bytes_for(len(ranges))
         reports = self.session.context.accumulator({}, LatestReports())
         script_folder = str(Path(self.plan.script).absolute().parent)
