@@ -38,6 +38,8 @@ COMMANDS = {
     "selfcheck": "classroom:selfcheck",
     "export": "classroom:export",
 }
+# A closed terminal sends SIGHUP, which Windows does not have.
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class Commands(click.Group):
@@ -70,5 +72,13 @@ def main() -> None:
     """Graded MapReduce challenges. New here? Try `mrdojo demo`, then `mrdojo init dojo`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Ending by an exception removes temporary folders and half-written files.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for number in _ENDING_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(number, _end)
+
+
+def _end(received: int, _: object) -> None:
+    """End by an exception, which removes temporary folders and half-written files."""
+    for number in _ENDING_SIGNALS:  # A second signal would cut that short.
+        signal.signal(number, signal.SIG_IGN)
+    sys.exit(128 + received)

@@ -11,6 +11,13 @@ from mrdojo.engine.schedule import Schedule
 from mrdojo.job.rounds import Loop
 
 Stage = Literal["start-up", "mapper", "combiner", "reducer"]
+# Whether a worker may serve more than this request. runners/reuse.py decides it for each task.
+Reuse = Literal[
+    "never",
+    "without imports",  # as below, and it drops every module that the task has imported
+    "if clean",  # unless the task has left something behind, outside the job's own modules
+    "always",
+]
 FailureKind = Literal[
     "exception",  # the job's code raised
     "syntax",
@@ -149,7 +156,6 @@ class Probes:
     events: bool = False
     memory: bool = False  # the task then gives no output
     replays: int = 0  # the task reads its input this many times over, and gives no output
-    fresh_reducers: bool = False  # no process serves both sides of a shuffle
     count_reads_of: str = ""  # a file name
     values_as_lists: bool = False
     shared_state: bool = False  # one job object serves every task
@@ -175,6 +181,7 @@ class Task:
     block_bytes: int = 1 << 18
     probes: Probes = Probes()
     round: int = 0
+    is_routine: bool = False  # a small step in a late round; see runners/task_sizes.py
 
     @property
     def bytes_in(self) -> int:
@@ -188,7 +195,7 @@ class Request:
     program: Program
     task: Task | None = None
     print_limit: int | None = None
-    forgets_imports: bool = False  # so that no library carries anything to the worker's next task
+    reuse: Reuse = "if clean"
 
 
 @dataclass
@@ -248,6 +255,7 @@ class Outcome:
     unflushed: str = ""  # an attribute that a mapper without mapper_final filled
     progress: float | None = None  # set in the interim reports of a task that is still running
     reusable: bool = False
+    has_children: bool = True  # whether processes that the job started may still be running
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ ValueOrder = Literal["input", "reversed", "shuffled"]
 CombinerPasses = Literal["once", "skipped", "twice", "partial", "nested"]
 
 EACH_LINE = 0
+_NO_CHOICE = ("seed", "fresh_reducers")
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,12 @@ class Schedule:
     renamed_inputs: bool = False  # whether mapper_raw gets a copy of its file under another name
     # A process for each task. Otherwise tasks share one, and only the job's modules start afresh.
     isolated: bool = False
+    fresh_reducers: bool = False  # No process serves both sides of a shuffle. For measuring only.
     seed: int = 0  # decides the shuffles and the parts, and seeds `random` in each task
 
     def differences(self) -> list[str]:
         """The names of the choices that are not the laptop's."""
-        choices = (field for field in fields(self) if field.name != "seed")
+        choices = (field for field in fields(self) if field.name not in _NO_CHOICE)
         return [field.name for field in choices if getattr(self, field.name) != field.default]
 
     def without(self, *names: str) -> Self:

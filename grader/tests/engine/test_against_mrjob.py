@@ -124,7 +124,8 @@ def reducer(self, key, values):
 """,
     "mapper_raw": """
 def mapper_raw(self, path, uri):
-    yield os.path.basename(uri), len(open(path, "rb").read())
+    start, _, ending = os.path.basename(path).partition(".")
+    yield os.path.basename(uri), [start[:6], len(start), ending, len(open(path, "rb").read())]
 """,
     "commands and filters": COUNTING
     + """
@@ -165,7 +166,7 @@ def with_mrjob(*args, cwd):
 @pytest.mark.parametrize("feature", JOBS)
 def test_same_lines(feature, folder):
     write_job(folder, JOBS[feature], base="MRJob")
-    args = ["a.txt"] if feature == "mapper_raw" else ["a.txt", "b.txt.gz"]
+    args = ["a.txt", "b.txt.gz"]
     if feature == "side files":
         args += ["--extra", "folder/inner.txt", "--word=-w", "--cmdenv", "GREETING=hi"]
     ours = lines_of(mrdojo("run", "job.py", *args, cwd=folder))

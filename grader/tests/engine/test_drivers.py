@@ -45,8 +45,12 @@ def run(tmp_path):
         IMPORT + f"open(sys.argv[-1]).close()\n{DRIVE}    for _ in runner.cat_output(): pass",
         unless_a_task(HELPER + "drive()"),
         CLASS + "Job(sys.argv[1:]).execute()",
+        CLASS + "def run():\n    Job.run()\nrun()",
+        CLASS + "def main():\n    Job.run()\nif sys.argv: main()\nelse: main()",
+        CLASS + "for _ in 'ab': pass\nJob.run()\nprint(Job.__name__, os.getcwd())",
+        unless_a_task(f"if sys.argv:\n{indent(DRIVE, '    ')}else:\n{indent(DRIVE, '    ')}"),
     ],
-    ids=["in its own file", "beside the job", "execute"],
+    ids=["own file", "beside the job", "execute", "named run", "either", "code after", "branches"],
 )
 def test_a_driver_of_one_job_gives_that_jobs_records(run, source):
     assert run(source) == b'"a"\t2\n'
@@ -59,9 +63,11 @@ def test_a_driver_of_one_job_gives_that_jobs_records(run, source):
         (IMPORT + HELPER + "[drive() for _ in range(3)]", "in a loop"),
         (IMPORT + HELPER + "drive()\ndrive()", "several jobs"),
         (IMPORT + DRIVE + DRIVE, "several jobs"),
+        (CLASS + "class Next(Job): pass\nJob.run()\nNext.run()", "several jobs"),
+        (IMPORT + HELPER + "again = drive\ndrive()\nagain()", "several jobs"),
         (IMPORT + DRIVE.replace("[1:]", "[1:] + ['--n=2']"), "options of its own"),
     ],
-    ids=["while", "comprehension", "two calls", "two runners", "options"],
+    ids=["while", "comprehension", "two calls", "two runners", "two classes", "alias", "options"],
 )
 def test_a_driver_that_would_give_another_answer_is_refused(run, source, cause):
     with pytest.raises(UserError, match=cause):

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from mrdojo.engine.runners.task_sizes import FEW_TASKS
+from mrdojo.engine.runners.reuse import FEW_TASKS
 from support import mrdojo, records_of, write, write_job
 
 FILES = FEW_TASKS + 12

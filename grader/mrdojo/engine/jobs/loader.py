@@ -1,7 +1,6 @@
 """Starts a job afresh, the way a cluster does: by running its script as the main program."""
 
 import builtins
-import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -17,7 +16,7 @@ from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.engine.messages import Program
 
 _TASK_STARTERS = ("run", "execute", "run_mapper", "run_combiner", "run_reducer")
-_DRIVERS = ("run_job", "make_runner")
+DRIVER_CALLS = ("run_job", "make_runner")
 
 
 class Launched(BaseException):
@@ -37,6 +36,7 @@ class Loader:
         self.script = os.path.abspath(program.script)
         self.launched: Launched | None = None  # by the latest run of the script
         self.folders = tuple({os.path.dirname(self.script) + os.sep, os.getcwd() + os.sep})
+        self.before_script: Callable[[], None] = lambda: None  # once the last job has been dropped
         self._modules_before = set(sys.modules)
 
     def owns(self, filename: str) -> bool:
@@ -72,7 +72,7 @@ class Loader:
         module = sys.modules["__main__"] = ModuleType("__main__")
         vars(module).update(__file__=self.script, __builtins__=builtins)
         self.launched = None
-        gc.collect(0)  # This closes any file that the task's last combiner has left open.
+        self.before_script()
         source = self.program.files.get(self.program.script) or Path(self.script).read_bytes()
         try:
             with _stopping_at_launch():
@@ -128,7 +128,7 @@ def catch_launches() -> None:
         return launch
 
     MRJob.run = classmethod(catching("run", MRJob.run.__func__))
-    for name in (*_TASK_STARTERS[1:], *_DRIVERS):
+    for name in (*_TASK_STARTERS[1:], *DRIVER_CALLS):
         setattr(MRJob, name, catching(name, getattr(MRJob, name)))
 
 

@@ -35,6 +35,8 @@ class PythonJob:
             launched = self.loader.launched
             is_driver = launched and launched.drives
             plan = planner.plan_of(job, job.mr_job_script() if is_driver else self.loader.script)
+            if is_driver:
+                self.warnings.append(drivers.STOPPED)
             plan.driver_fault = drivers.fault(self.loader, job)
         plan.has_main = bool(launched) and drivers.starts_as_a_task(self.loader, plan.script)
         return plan

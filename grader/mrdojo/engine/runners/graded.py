@@ -103,17 +103,14 @@ class GradedJob:
             return Run(failure=start_up.failure, start_up=start_up)
         runner = self._runner(inputs, start_up.plan, schedule, probes, task_seconds)
         pieces = [(name, Piece(data)) for name, data in inputs.files.items()]
-        try:
-            run = runner.run(splitter.end_to_end(pieces, inputs.first_docno))
-            return replace(run, start_up=start_up)
-        finally:
-            if probes.shared_state:
-                self.workers.reset()
+        run = runner.run(splitter.end_to_end(pieces, inputs.first_docno))
+        return replace(run, start_up=start_up)
 
     def run_again(self, inputs: Inputs, task: Task) -> Outcome:
         """One task of an earlier run on these inputs, perhaps with other probes."""
         plan = self.plan(inputs).plan
         assert plan
+        task = replace(task, is_routine=False)  # It is to follow its schedule in full.
         return self._runner(inputs, plan, task.schedule, task.probes, None).run_task(task)
 
     def _runner(

@@ -62,7 +62,7 @@ class Launch:
         program.cwd = os.getcwd()
         for text in (program.script, program.cwd, str(self.script), *self.args):
             _require_text(text)
-        outcome = workers.call(Request(program), isolated=True)
+        outcome = workers.call(Request(program, reuse="never"))
         if plan := outcome.plan:
             if plan.driver_fault:
                 raise UserError(f"{self.script}: {plan.driver_fault}")

@@ -21,11 +21,10 @@ from mrdojo.engine.messages import (
     Task,
 )
 from mrdojo.engine.results import Run, StepRun
-from mrdojo.engine.runners import task_sizes
+from mrdojo.engine.runners import reuse, task_sizes
 from mrdojo.engine.runners.steps import restart_with_own_counters, steps_to_run
 from mrdojo.engine.sandbox.limits import Allowance
 from mrdojo.engine.sandbox.pool import WorkerPool
-from mrdojo.engine.sandbox.processes import can_fork
 from mrdojo.engine.schedule import Schedule
 
 Progress = Callable[[str, float], None]
@@ -51,6 +50,13 @@ class Runner:
     progress: Progress = lambda phase, share: None
 
     def run(self, inputs: list[Split]) -> Run:
+        try:
+            return self._run_steps(inputs)
+        finally:
+            if reuse.leaves_state(self.probes):
+                self.workers.reset()
+
+    def _run_steps(self, inputs: list[Split]) -> Run:
         run = Run()
         folder = ""
         for step_run in steps_to_run(self.plan, run, self.step_limit):
@@ -75,8 +81,7 @@ class Runner:
         task = Task(step_run.number, step, 0, step.reducers(reducers), self.schedule)
         task.probes, task.round, task.output_path = self.probes, step_run.round, folder
         task.block_bytes = task_sizes.block_bytes_for(len(splits))
-        if task_sizes.is_routine(step_run.round, [file.piece.size for file in inputs]):
-            task.schedule = self.schedule.without("isolated")
+        task.is_routine = task_sizes.is_routine(task.round, [file.piece.size for file in inputs])
 
         # Map: one task for each split.
         tasks = [replace(task, number=n, split=split) for n, split in enumerate(step_run.splits)]
@@ -91,7 +96,7 @@ class Runner:
                 shares[block.partition].append(block)
 
         # Reduce: one task for each share.
-        if self.probes.fresh_reducers:
+        if reuse.ends_mappers(self.schedule):
             self.workers.reset()
         tasks = [replace(task, number=n, blocks=share) for n, share in enumerate(shares)]
         step_run.reduces = self._run_tasks("reduce", tasks, step_run)
@@ -156,11 +161,10 @@ class Runner:
             return Outcome(failure=refusal)
         # Reducers start on the other seed, so that even one mapper and one reducer differ.
         turn = task.number + task.step_number + task.round + (task.split is None)
-        takes_turns = self.sized_by_input and task_sizes.is_one_of_many(task) and can_fork()
+        sharing = reuse.reuse_for(task, self.workers.rules is not None, self.sized_by_input)
         outcome = self.workers.call(
-            Request(self.program, task, self.print_limit, forgets_imports=takes_turns),
+            Request(self.program, task, self.print_limit, sharing),
             hash_choice=self.first_hash + turn if self.schedule.mixed_hashes else 0,
-            isolated=task.schedule.isolated and not takes_turns,
             allowance=self.allowance,
             progress=progress,
         )

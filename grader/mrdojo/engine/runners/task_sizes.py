@@ -2,7 +2,6 @@
 
 from math import ceil
 
-from mrdojo.engine.messages import Task
 from mrdojo.engine.schedule import EACH_LINE
 
 MIN_SPLIT_BYTES = 128 << 10
@@ -12,7 +11,6 @@ MERGE_HEADS_BYTES = 8 << 20
 # A later step's input has many more lines than the first's, so EACH_LINE stops here.
 MAX_LATER_SPLITS = 5
 THOROUGH_ROUNDS = 2
-FEW_TASKS = 8
 
 
 def busy_cores(sizes: list[int], cores: int) -> int:
@@ -39,15 +37,6 @@ def is_routine(round_number: int, sizes: list[int]) -> bool:
     Starting tasks would be most of its cost, so it gets at most two splits and no new processes.
     """
     return round_number > THOROUGH_ROUNDS and sum(sizes) < MIN_SPLIT_BYTES
-
-
-def is_one_of_many(task: Task) -> bool:
-    """Whether this is the map task of one of many small files.
-
-    A new process would be most of its cost, so such tasks take turns in one, each with a new job.
-    """
-    is_small = task.split is not None and task.bytes_in < MIN_SPLIT_BYTES
-    return is_small and task.number >= FEW_TASKS
 
 
 def block_bytes_for(map_tasks: int) -> int:

@@ -24,9 +24,8 @@ def adopt_orphans() -> None:
 
 
 def has_children() -> bool:
-    """Whether this process has any. Where that is not quick to tell, it is taken to have some."""
     if not hasattr(os, "waitid"):
-        return True
+        return False  # Windows cannot tell quickly.
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
     except ChildProcessError:

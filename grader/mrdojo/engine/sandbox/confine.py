@@ -6,6 +6,7 @@ Landlock, root can make its workers another user, once file modes shut that user
 
 import ctypes
 import errno
+import gc
 import os
 import signal
 import sys
@@ -56,6 +57,11 @@ def seccomp_obstacle() -> str | None:
     except Exception:
         return "the libseccomp library is missing (install libseccomp2)"
     return None
+
+
+def close_forgotten_files() -> None:
+    """Close what a task's last combiner has left open, so that passes do not use up OPEN_FILES."""
+    gc.collect(0)
 
 
 class Confinement:

@@ -13,7 +13,7 @@ import msgspec
 from mrdojo.engine.messages import Cost, Failure, Outcome, Request, Rules, shortened
 from mrdojo.engine.sandbox import pipes
 from mrdojo.engine.sandbox.limits import POLL_SECONDS, Allowance, Call, lack_of_room
-from mrdojo.engine.sandbox.processes import Launcher, MachineError, Process, can_fork
+from mrdojo.engine.sandbox.processes import Launcher, MachineError, Process
 from mrdojo.engine.sandbox.scratch import is_overfull, remove_tree
 
 HASH_SEEDS = (1, 2)
@@ -26,8 +26,13 @@ class WorkerPool:
     """Worker processes for one job at a time. Without rules, the job is the user's own."""
 
     def __init__(
-        self, rules: Rules | None = None, parent: Path | None = None, hash_seeds: int = 1
+        self,
+        rules: Rules | None = None,
+        parent: Path | None = None,
+        hash_seeds: int = 1,
+        memory_mb: int | None = None,
     ) -> None:
+        """`memory_mb` is for a user's own job. It caps each task with the processes it starts."""
         self.rules = rules
         self.root = Path(tempfile.mkdtemp(prefix="mrdojo-", dir=parent)).resolve()
         # A fault that may have made a job fail, although no task could tell.
@@ -41,6 +46,8 @@ class WorkerPool:
         self._closing = threading.Event()
         if rules:
             threading.Thread(target=self._guard, args=[rules], daemon=True).start()
+        elif memory_mb:
+            threading.Thread(target=self._guard_memory, args=[memory_mb], daemon=True).start()
 
     def __enter__(self) -> Self:
         return self
@@ -53,7 +60,6 @@ class WorkerPool:
         request: Request,
         *,
         hash_choice: int = 0,
-        isolated: bool = False,
         allowance: Allowance | None = None,
         progress: Callable[[float], None] = lambda _: None,
     ) -> Outcome:
@@ -61,17 +67,18 @@ class WorkerPool:
         choice = hash_choice % len(self._launchers)
         if request.program.has_side_files:
             self._launchers[choice].load_decoder()
-        # A new interpreter for every task would be too slow. Graded runs pay for it when they ask.
-        isolated = isolated and (can_fork() or self.rules is not None)
+        isolated = request.reuse == "never"
         aborts_before = self._aborts
         call = Call(self._ready_process(choice, isolated), request, allowance)
         outcome, status = None, 0
+        call.process.has_children = not self.rules  # A graded job cannot start a process.
         try:
             with self._lock:
                 self._calls.add(call)
             if self._aborts == aborts_before:
                 outcome = _exchange(call, progress)
             if outcome:
+                call.process.has_children &= outcome.has_children
                 outcome.cost = _charge(call, with_memory=isolated)
         finally:
             with self._lock:
@@ -103,7 +110,7 @@ class WorkerPool:
         with self._lock:
             self._aborts += 1
             for call in self._calls:
-                call.process.signal("SIGKILL")
+                call.process.kill()
 
     def close(self) -> None:
         self._closing.set()
@@ -145,6 +152,15 @@ class WorkerPool:
                     if is_overfull(process.scratch, rules.disk_mb << 20):
                         process.signal("SIGUSR1")
                 self.disturbance = self.disturbance or lack_of_room(self.root, rules)
+
+    def _guard_memory(self, memory_mb: int) -> None:
+        # The system's own limit counts what a program only reserves, and would stop Java or numpy.
+        earlier: set[Call] = set()
+        while not self._closing.wait(POLL_SECONDS):
+            with self._lock:
+                for call in self._calls & earlier:  # Most tasks are over too soon to need a look.
+                    call.enforce_memory(memory_mb)
+                earlier = set(self._calls)
 
 
 def _exchange(call: Call, progress: Callable[[float], None]) -> Outcome | None:

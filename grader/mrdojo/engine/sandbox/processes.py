@@ -47,6 +47,7 @@ class Process:
     replies: BufferedIOBase
     scratch: str
     kill_and_wait: Callable[[], int]
+    has_children: bool = False  # It may have some, that is. Looking for them takes time.
 
     def cpu_seconds(self) -> float:
         if sys.platform != "linux":
@@ -69,6 +70,16 @@ class Process:
                 return int(peak[1]) << 10
         return 0
 
+    def memory_with_children(self) -> int:
+        """The bytes that it and all the processes below it now hold."""
+        import psutil
+
+        total = sum(self._read(lambda process: process.memory_info().rss))
+        for child in self._children():
+            with suppress(psutil.Error):
+                total += child.memory_info().rss
+        return total
+
     def status(self) -> str:
         """psutil's name for what the process is doing, such as "sleeping"."""
         statuses = self._read(lambda process: process.status())
@@ -86,6 +97,20 @@ class Process:
         with suppress(OSError):
             os.kill(self.pid, getattr(signal, name, signal.SIGTERM))
 
+    def kill(self) -> None:
+        """End it at once, with every process that the job has started."""
+        children = self._children()
+        self.signal("SIGKILL")
+        for child in children:
+            with suppress(Exception):  # It has ended by itself.
+                child.kill()
+
+    def _children(self) -> "list[psutil.Process]":
+        if not self.has_children:
+            return []
+        found = self._read(lambda process: process.children(recursive=True))
+        return [child for children in found[:1] for child in children]
+
     def _read(self, figure_of: "Callable[[psutil.Process], Any]") -> list[Any]:
         """A figure for each process that makes up this worker. There are none once it has gone."""
         import psutil
@@ -100,6 +125,8 @@ class Process:
 
     def end(self) -> int:
         """End the process and clear up after it. Returns its exit status."""
+        if self.has_children:
+            self.kill()
         status = self.kill_and_wait()
         for stream in (self.requests, self.replies):
             with suppress(OSError):

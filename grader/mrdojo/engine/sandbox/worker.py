@@ -24,8 +24,8 @@ from mrjob.job import MRJob
 import mrdojo.job
 from mrdojo.engine.jobs.mrjob_setup import adjust_mrjob
 from mrdojo.engine.messages import Failure, Outcome, Rules
-from mrdojo.engine.sandbox import pipes
-from mrdojo.engine.sandbox.confine import Confinement
+from mrdojo.engine.sandbox import children, pipes
+from mrdojo.engine.sandbox.confine import Confinement, close_forgotten_files
 from mrdojo.engine.sandbox.imports import forget_imports, restrict_imports
 from mrdojo.engine.sandbox.pipes import LOAD_DECODER
 from mrdojo.engine.sandbox.scratch import remove_tree
@@ -65,14 +65,26 @@ def main(standard_paths: list[str]) -> None:
     gc.set_threshold(200_000, 50, 100)
     _silence(0, 1)
 
+    # A closed terminal signals all of its processes. The template of a user's own job must stay,
+    # to end whatever the job has started. It goes when the command does.
+    stays = mode == "template" and not rules
+    outlasted = (signal.SIGHUP, signal.SIGTERM, signal.SIGQUIT) if stays else ()
+    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in outlasted}
+    if stays:
+        children.adopt_orphans()
+
     def work(requests: int, replies: int, scratch: str) -> NoReturn:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if not rules:
+            children.adopt_orphans()
         shared_state = _shared_state_reader()
         pristine = shared_state()
         os.chdir(scratch)
         if confinement:
             confinement.confine_worker(scratch)
         _silence(2)
-        _serve(requests, replies, scratch, lambda: shared_state() == pristine)
+        _serve(requests, replies, scratch, lambda: shared_state() == pristine, bool(rules))
 
     if mode == "worker with decoder":
         load_decoder()
@@ -80,6 +92,8 @@ def main(standard_paths: list[str]) -> None:
         work(requests, replies, root)
     os.close(replies)
     _fork_on_request(socket.socket(fileno=requests), work)
+    if stays:
+        children.end_children()
     for name in os.listdir(root):  # The folder itself is out of a confined template's reach.
         remove_tree(os.path.join(root, name))
     os._exit(0)  # Nothing here needs Python's slow farewell.
@@ -133,7 +147,9 @@ def _files_are_closed(free_at_first: list[int]) -> bool:
     return _free_descriptors() == free_at_first
 
 
-def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], bool]) -> NoReturn:
+def _serve(
+    requests: int, replies: int, scratch: str, pristine: Callable[[], bool], is_graded: bool
+) -> NoReturn:
     incoming: BufferedIOBase = open(requests, "rb")  # noqa: SIM115
     outgoing: BufferedIOBase = open(replies, "wb")  # noqa: SIM115
 
@@ -150,23 +166,28 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
     def out_of_time(_: int, frame: Any) -> None:
         attempt.interrupt(Failure("timeout", ""), frame)
 
-    if hasattr(signal, "SIGXCPU"):
-        signal.signal(signal.SIGXCPU, out_of_time)
     try:
         pipes.send(outgoing, Outcome())  # From here on, a failure is the job's.
         for served in count(1):
             request = pipes.REQUESTS.decode(pipes.receive(incoming))
             attempt = Attempt(request, progress, give_up)
+            if is_graded:
+                attempt.before_script = close_forgotten_files
+            if hasattr(
+                signal, "SIGXCPU"
+            ):  # For each task, since an earlier one may have changed it.
+                signal.signal(signal.SIGXCPU, out_of_time)
             try:
                 outcome = attempt.serve(folders)
             except OSError as error:  # The job's own errors are in its outcome.
                 if error.errno not in _MACHINE_ERRORS:
                     raise
                 give_up(Outcome(failure=Failure("machine", f"a task could not be set up: {error}")))
-            is_sharing = bool(request.task and request.task.probes.shared_modules)
+            outcome.has_children = not is_graded and children.has_children()
             is_clean = _files_are_closed(free_at_first) and pristine() and folders.are_clean
-            outcome.reusable = is_sharing or (is_clean and served < TASKS_PER_WORKER)
-            if request.forgets_imports and not forget_imports(first_modules):
+            is_fit = is_clean and served < TASKS_PER_WORKER and not outcome.has_children
+            outcome.reusable = is_fit or request.reuse == "always"
+            if request.reuse == "without imports" and not forget_imports(first_modules):
                 outcome.reusable = False
             pipes.send(outgoing, outcome)
     except MemoryError:
@@ -177,7 +198,7 @@ def _serve(requests: int, replies: int, scratch: str, pristine: Callable[[], boo
 
 def _fork_on_request(control: socket.socket, work: Callable[[int, int, str], NoReturn]) -> None:
     """Fork a worker for each folder and pair of pipes; end one for each pid."""
-    children: set[int] = set()
+    workers: set[int] = set()
     with suppress(OSError):
         while True:
             message, pipes, _, _ = socket.recv_fds(control, 4096, 2)
@@ -188,10 +209,10 @@ def _fork_on_request(control: socket.socket, work: Callable[[int, int, str], NoR
                 gc.freeze()
                 control.sendall(b"0")
             elif not pipes:
-                children.remove(int(message))
+                workers.remove(int(message))
                 control.sendall(b"%d" % _end(int(message)))
             elif pid := os.fork():
-                children.add(pid)
+                workers.add(pid)
                 for pipe in pipes:
                     os.close(pipe)
                 control.sendall(b"%d" % pid)
@@ -203,7 +224,7 @@ def _fork_on_request(control: socket.socket, work: Callable[[int, int, str], NoR
                     os.write(2, f"{error!r}\n".encode())
                 finally:
                     os._exit(1)
-    for pid in children:
+    for pid in workers:
         _end(pid)
 
 

@@ -36,11 +36,13 @@ class Attempt:
         self.loader: Loader | None = None
         self.work: Work | None = None
         self.interruption: Failure | None = None
+        self.before_script: Callable[[], None] = lambda: None
 
     def serve(self, folders: Folders) -> Outcome:
         adjust_mrjob()
         with task_environment(self.request.program, folders):
             job, self.loader = self._job()
+            self.loader.before_script = self.before_script
             try:
                 with self.capture.active():
                     if self.request.task:

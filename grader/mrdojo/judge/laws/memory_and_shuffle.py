@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from mrdojo.catalog.cases import Case
 from mrdojo.engine.messages import Probes, Task
+from mrdojo.engine.schedule import Schedule
 from mrdojo.judge.findings import Figure
 from mrdojo.judge.judge import JudgedRun
 from mrdojo.judge.laws.runs import (
@@ -78,7 +79,7 @@ def memory(
 def shuffle(runs: Runs, case_of: CaseOfSize, cause: str) -> Verdict:
     def run(size: int) -> JudgedRun:
         # Only a new process makes sure that no data goes round the shuffle.
-        return runs.right(case_of(size), probes=Probes(fresh_reducers=size > SIZES[0]))
+        return runs.right(case_of(size), Schedule(fresh_reducers=size > SIZES[0]))
 
     def readings(judged: JudgedRun) -> dict[object, Reading]:
         sent = Shuffle(judged.run)

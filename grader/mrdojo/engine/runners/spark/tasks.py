@@ -23,6 +23,7 @@ from pyspark import Accumulator, AccumulatorParam, SparkFiles
 from mrdojo.engine import splitter
 from mrdojo.engine.messages import Block, Failure, Outcome, Piece, Program, Request, Split, Task
 from mrdojo.engine.pieces import Spool, chunks_of
+from mrdojo.engine.sandbox import children
 from mrdojo.job.errors import InputError
 
 # A task's outcome, or the exit status of its process, or why this Python cannot run any job.
@@ -185,7 +186,9 @@ def _served(request: Request, scratch: Path) -> Report:
         threading.Thread(target=_end_with_parent, daemon=True).start()
         gc.freeze()
         gc.set_threshold(200_000, 50, 100)
+        children.adopt_orphans()
         reply.write_bytes(pickle.dumps(Attempt(request).serve(folders)))
+        children.end_children()
         os._exit(0)  # The job may have left threads behind.
 
     reply = scratch / "outcome"
