@@ -13,7 +13,6 @@ import pytest
 
 from mrdojo.engine.runners.launch import Launch, run_here
 from mrdojo.engine.runners.scripts import Scripts
-from mrdojo.engine.sandbox.pool import WorkerPool
 from support import write, write_job
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")]
@@ -81,19 +80,3 @@ def test_a_scripts_standard_error_is_not_stored(tmp_path, monkeypatch):
     write(tmp_path / "noisy.sh", "#!/bin/sh\nulimit -f 8\nhead -c 30000000 /dev/zero >&2\n")
     run = run_here(Launch(Scripts("noisy.sh", None, "NONE"), ["in"]), BytesIO())
     assert not run.failure and run.tasks[0].stderr.endswith("and 29,996,000 more bytes")
-
-
-@pytest.mark.parametrize("megabytes, kind", [(10, None), (300, "memory")])
-def test_the_cap_on_memory_counts_a_script(megabytes, kind, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write(tmp_path / "in", "")
-    seconds = 20 if kind else 0.3
-    write(
-        tmp_path / "big.py",
-        f"import time; held = b'x' * ({megabytes} << 20); time.sleep({seconds})",
-    )
-    launch = Launch(Scripts("big.py", None, "NONE"), ["in"])
-    with WorkerPool(memory_mb=150) as workers:
-        plan = launch.plan(workers).start_up.plan
-        run = launch.runner(workers, plan).run(launch.inputs(plan, workers.root))
-    assert (run.failure and run.failure.kind) == kind

@@ -82,12 +82,6 @@ class Call:
                 self._kill_at = time.monotonic() + GRACE_SECONDS
                 self.process.signal("SIGXCPU")
 
-    def enforce_memory(self, memory_mb: int) -> None:
-        if not self.verdict and self.process.memory_with_children() > memory_mb << 20:
-            cause = f"A task held over {memory_mb:,} MB of memory, and was stopped."
-            self.verdict = Failure("memory", cause)
-            self.process.kill()
-
     def out_of_time(self) -> Failure | None:
         if not self.allowance:
             return None

@@ -26,13 +26,8 @@ class WorkerPool:
     """Worker processes for one job at a time. Without rules, the job is the user's own."""
 
     def __init__(
-        self,
-        rules: Rules | None = None,
-        parent: Path | None = None,
-        hash_seeds: int = 1,
-        memory_mb: int | None = None,
+        self, rules: Rules | None = None, parent: Path | None = None, hash_seeds: int = 1
     ) -> None:
-        """`memory_mb` is for a user's own job. It caps each task with the processes it starts."""
         self.rules = rules
         self.root = Path(tempfile.mkdtemp(prefix="mrdojo-", dir=parent)).resolve()
         # A fault that may have made a job fail, although no task could tell.
@@ -46,8 +41,6 @@ class WorkerPool:
         self._closing = threading.Event()
         if rules:
             threading.Thread(target=self._guard, args=[rules], daemon=True).start()
-        elif memory_mb:
-            threading.Thread(target=self._guard_memory, args=[memory_mb], daemon=True).start()
 
     def __enter__(self) -> Self:
         return self
@@ -152,15 +145,6 @@ class WorkerPool:
                     if is_overfull(process.scratch, rules.disk_mb << 20):
                         process.signal("SIGUSR1")
                 self.disturbance = self.disturbance or lack_of_room(self.root, rules)
-
-    def _guard_memory(self, memory_mb: int) -> None:
-        # The system's own limit counts what a program only reserves, and would stop Java or numpy.
-        earlier: set[Call] = set()
-        while not self._closing.wait(POLL_SECONDS):
-            with self._lock:
-                for call in self._calls & earlier:  # Most tasks are over too soon to need a look.
-                    call.enforce_memory(memory_mb)
-                earlier = set(self._calls)
 
 
 def _exchange(call: Call, progress: Callable[[float], None]) -> Outcome | None:

@@ -70,16 +70,6 @@ class Process:
                 return int(peak[1]) << 10
         return 0
 
-    def memory_with_children(self) -> int:
-        """The bytes that it and all the processes below it now hold."""
-        import psutil
-
-        total = sum(self._read(lambda process: process.memory_info().rss))
-        for child in self._children():
-            with suppress(psutil.Error):
-                total += child.memory_info().rss
-        return total
-
     def status(self) -> str:
         """psutil's name for what the process is doing, such as "sleeping"."""
         statuses = self._read(lambda process: process.status())
