@@ -68,7 +68,10 @@ def wrong_choice(choice: Adjustment, files: list[File], source: str) -> UserErro
     """The error for a row that leads to no job."""
     named = _files_at(choice.file or "", files, source)
     if not named:
-        uploads = ", ".join(sorted({file.origin for file in files})[:10]) or "nothing"
+        origins = sorted({file.origin for file in files})
+        uploads = ", ".join(origins[:10]) or "nothing"
+        if len(origins) > 10:
+            uploads += f" and {len(origins) - 10} more"
         cause = f"is not among the files of {choice.student}, who handed in {uploads}"
     elif named[0].fault:
         cause = named[0].fault

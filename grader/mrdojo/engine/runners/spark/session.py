@@ -22,6 +22,7 @@ from pyspark.errors import PySparkRuntimeError
 from pyspark.find_spark_home import _find_spark_home
 from pyspark.java_gateway import launch_gateway
 
+from mrdojo.engine.messages import shortened
 from mrdojo.engine.runners.spark.master import Master
 from mrdojo.engine.sandbox.pool import HASH_SEEDS
 from mrdojo.errors import UserError
@@ -186,7 +187,7 @@ def _cause(text: str) -> str:
     """The innermost message in a chain of exceptions, or else the last line."""
     causes = _CAUSE.findall(text.partition("Driver stacktrace:")[0])
     message: str = (causes or text.strip().splitlines() or ["it gave no reason"])[-1]
-    return _cause(message) if _CAUSE.search(message) else message.strip()[:500]
+    return _cause(message) if _CAUSE.search(message) else shortened(message.strip(), 500)
 
 
 def _in_background(action: Callable[[], T]) -> Future[T]:
