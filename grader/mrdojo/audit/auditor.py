@@ -18,7 +18,7 @@ from mrdojo.audit.folders import JobFolders, own_files
 from mrdojo.audit.job import AuditedJob
 from mrdojo.audit.limits import Clock, MemoryCap, OutOfMemory
 from mrdojo.audit.options import Options
-from mrdojo.audit.report import Audit, Fault, NoVerdict
+from mrdojo.audit.report import Advice, Audit, Fault, NoVerdict
 from mrdojo.audit.sample import Sampler
 from mrdojo.audit.search import HASH_SEEDS, Baseline, Crashed, IsRandom, Search
 from mrdojo.catalog.cases import Case
@@ -113,7 +113,7 @@ class Auditor:
         folders = JobFolders(program, plan, list(full_names.values()), workers.root)
         files = own_files(launch.script, plan)
         job = AuditedJob(launch.script.name, files, folders, full_names, workers, clock, memory)
-        return job, sampler
+        return replace(job, warnings=tuple(planned.start_up.warnings)), sampler
 
     def _audit(self, job: AuditedJob, sampler: Sampler) -> Audit:
         options = self.options
@@ -134,6 +134,8 @@ class Auditor:
             result.no_verdict = NoVerdict(NO_RECORDS, [("It printed", printed)])
         if result.no_verdict:
             return result
+        title = "This job may do something else on Hadoop"
+        result.advice += [Advice("hadoop", title, text, "") for text in search.first_run.warnings()]
         result.advice += advice.on_the_shuffle(search.first_run)
         if not result.fault:
             result.notes += self._what_was_not_compared(search)

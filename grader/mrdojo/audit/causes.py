@@ -102,6 +102,8 @@ def _diagnosed(baseline: Baseline, judged: JudgedRun) -> tuple[str | None, dict[
         return broken_law(lab) or "combiner-changes-answer", {}
     if set(differences) >= set(CLUSTER.differences()):
         return None, {}  # There was no time to find the difference that matters.
+    if differences == ["renamed_inputs"]:
+        return "renamed-input", {}
     if "isolated" in differences and "mixed_hashes" not in differences:
         return "shared-state", {}
     if differences == ["reducers"] and _prints_nothing_for_a_lone_key(judged):

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,7 @@ from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import Inputs
 from mrdojo.engine.runners.launch import cores
 from mrdojo.engine.runners.local import Runner
+from mrdojo.engine.sandbox.children import end_group
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import Schedule
 from mrdojo.job.files import UNPACKERS
@@ -47,6 +48,7 @@ class AuditedJob:
     workers: WorkerPool
     clock: Clock
     memory: MemoryCap
+    warnings: tuple[str, ...] = ()  # from when the job was asked for its plan
     may_share: bool = True
     # A reducer that crashes with no input would hide a wrong answer, so that is tried apart.
     starts_idle_reducers: bool = False
@@ -67,7 +69,7 @@ class AuditedJob:
         return replace(self, files=files)
 
     def plan(self, inputs: Inputs) -> Outcome:
-        return Outcome(plan=self.folders.plan)
+        return Outcome(plan=self.folders.plan, warnings=list(self.warnings))
 
     def run(
         self,
@@ -117,23 +119,25 @@ class AuditedJob:
                 paths[-1] = paths[-1].with_suffix("")  # These lines have been unpacked.
             paths[-1].parent.mkdir()
             paths[-1].write_bytes(data)
-        with suppress(subprocess.SubprocessError):
-            return subprocess.check_output(
+        with (
+            open(folder / "output", "wb") as output,
+            subprocess.Popen(
                 [sys.executable, program.script, *program.args, *settings, *map(str, paths)],
                 stdin=subprocess.DEVNULL,
+                stdout=output,
                 stderr=subprocess.DEVNULL,
                 cwd=os.path.dirname(program.script),
                 env=os.environ | program.env | {"TMPDIR": str(folder)},
-                timeout=max(self.clock.left, 0),
-            )
-        return None
-
-    @contextmanager
-    def _within_limits(self) -> Iterator[None]:
-        """Raise if a limit has stopped a task, so that this is not taken for the job's crash."""
-        with self.clock.stopping(self.workers):
-            yield
-            self.memory.check()
+                start_new_session=True,
+            ) as python,
+        ):
+            try:
+                with suppress(subprocess.TimeoutExpired):
+                    python.wait(max(self.clock.left, 0))
+            finally:
+                python.kill()
+                end_group(python.pid)
+        return None if python.returncode else (folder / "output").read_bytes()
 
     def _runner(self, schedule: Schedule, probes: Probes) -> Runner:
         program = self._on_a_cluster if schedule.declared_files_only else self._on_a_laptop

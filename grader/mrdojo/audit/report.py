@@ -107,7 +107,8 @@ def _fault(job: str, fault: Fault) -> str:
 def _advice(advice: Advice) -> str:
     is_table = "\n" in advice.figures
     figures = indent(printable(advice.figures), "  ") if is_table else _paragraph(advice.figures)
-    return f"{style('Advice: ' + advice.title, fg='yellow')}\n{figures}\n{_paragraph(advice.mend)}"
+    heading = style(f"Advice: {advice.title}", fg="yellow")
+    return "\n".join(filter(None, [heading, figures, _paragraph(advice.mend)]))
 
 
 def _what_was_tried(audit: Audit) -> str:

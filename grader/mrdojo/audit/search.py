@@ -185,6 +185,8 @@ class Search:
     def _difference(self, case: Case, schedule: Schedule) -> JudgedRun | None:
         if not self.job.has_combiner:
             schedule = schedule.without("combiner")
+        if self.job.steps[0].reads_whole_files and schedule.isolated:
+            schedule = replace(schedule, renamed_inputs=True)
         self.job.clock.begin(f"trying schedule {len(self.tried) + 1}")
         try:
             judged = self.baseline.judge(any_order=False).run(case, schedule)

@@ -69,6 +69,7 @@ def describe_schedule(schedule: Schedule) -> str:
         "combiner": passes.get(schedule.combiner, ""),
         "mixed_hashes": "tasks have different hash seeds",
         "declared_files_only": "tasks have only the files that the job declares",
+        "renamed_inputs": "mapper_raw gets a copy of its file under another name",
         "isolated": "each task has its own process",
     }
     return "; ".join(phrases[name] for name in schedule.differences())

@@ -11,13 +11,12 @@ import tempfile
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 from typing import IO, Any
 
 from mrdojo.engine.jobs.interface import Refusal
 from mrdojo.engine.messages import Stage, Step, shortened
-from mrdojo.engine.sandbox.children import end_with_parent
+from mrdojo.engine.sandbox.children import end_group, end_with_parent
 from mrdojo.engine.shuffle.codec import Printed, lines_of, plain, with_plain_line_ends
 from mrdojo.job.files import line_chunks
 
@@ -113,11 +112,7 @@ def _last_lines(errors: IO[bytes], log: IO[bytes]) -> deque[bytes]:
 def _wait(process: Any, its_input: IO[bytes]) -> tuple[int, bool]:
     """Once a command has ended: how many bytes it left unread, and whether it left children."""
     process.wait()
-    has_left_children = False
-    if os.name == "posix":
-        with suppress(OSError):  # Usually nothing is left of its group.
-            os.killpg(process.pid, signal.SIGKILL)
-            has_left_children = True
+    has_left_children = end_group(process.pid)
     return sum(map(len, iter(partial(its_input.read, PIPE_BYTES), b""))), has_left_children
 
 

@@ -23,6 +23,17 @@ def adopt_orphans() -> None:
         _LIBC.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
+def end_group(leader: int) -> bool:
+    """End what is left of a process's group, and return whether anything was."""
+    if os.name != "posix":
+        return False
+    try:
+        os.killpg(leader, signal.SIGKILL)
+    except OSError:
+        return False
+    return True
+
+
 def has_children() -> bool:
     if not hasattr(os, "waitid"):
         return False  # Windows cannot tell quickly.
