@@ -8,6 +8,8 @@ from mrdojo.engine.results import MAX_STEP_COUNTERS
 from mrdojo.engine.runners.launch import Launch, run_here
 from support import write, write_job
 
+pytestmark = pytest.mark.slow
+
 COUNT_EACH_LINE = """
 def mapper(self, _, line):
     try:

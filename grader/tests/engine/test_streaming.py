@@ -241,6 +241,7 @@ def test_input_is_a_pipe(run, folder):
     assert "can be read only once" in run("again.py").message
 
 
+@pytest.mark.slow
 def test_a_command_must_read_all_of_a_large_input(run, folder):
     assert "before it had read all" in warnings_of("true")
     write(folder / "in", "k\t1\n" * MAX_UNREAD_BYTES)
@@ -248,6 +249,7 @@ def test_a_command_must_read_all_of_a_large_input(run, folder):
     assert run("cat", "tail -1") == ["k\t1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "start, cause",
     [
@@ -262,12 +264,20 @@ def test_a_script_that_hadoop_could_not_start_gets_a_warning(folder, start, caus
     assert warnings_of("python3 size.py") == ""
 
 
+@pytest.mark.slow
 def test_a_python_2_script_is_not_quietly_run_as_python_3(run, folder):
     write(folder / "half.py", "#!/usr/bin/python2.7\nprint(7 / 2)")
     with pytest.raises(UserError, match="half.py: its first line asks for Python 2"):
         run("half.py")
+    assert "half.py asks for Python 2, but" in warnings_of("python3 half.py")
 
 
+def test_a_crash_says_that_tabs_were_added(run, folder):
+    write(folder / "number.py", "for line in open(0): 1 / (line[-2] != '\\t')")
+    assert "end in a tab" in run("cat", "number.py").message
+
+
+@pytest.mark.slow
 def test_a_commands_json_is_read_as_the_protocol_reads_it(folder):
     body = """
     INPUT_PROTOCOL = JSONProtocol
@@ -280,3 +290,17 @@ def test_a_commands_json_is_read_as_the_protocol_reads_it(folder):
     output = BytesIO()
     run_here(Launch(write_job(folder, body, base="MRJob"), ["in"]), output)
     assert output.getvalue() == b"1\t1\n"
+
+
+@pytest.mark.slow
+def test_an_audit_knows_what_only_a_cluster_does_to_files(folder):
+    write(folder / "size.py", "print(len(open(0, 'rb').read()) and 'some')")
+    assert (
+        "not begin with #!"
+        in mrdojo(
+            "audit", "--mapper", "cat", "--reducer", "size.py", "in", "-Dmapreduce.job.reduces=1"
+        ).stdout
+    )
+    body = "def mapper_raw(self, path, uri):\n    yield os.path.basename(path), 1"
+    audited = mrdojo("audit", write_job(folder, body, base="MRJob"), "in")
+    assert audited.returncode == 1 and "renamed copy" in audited.stdout

@@ -35,7 +35,31 @@ def command_output(
     """What the command that is this stage prints for its input."""
     any_status = step.jobconf.get("stream.non.zero.exit.is.failure", "").lower() == "false"
     fine = range(256) if any_status else [0]
-    return Printed(_through(step.commands[stage], chunks, fine, warnings))
+    if stage == "mapper":
+        return Printed(_through(step.commands[stage], chunks, fine, warnings))
+    return Printed(_noting_empty_values(step.commands[stage], chunks, fine, warnings))
+
+
+def _noting_empty_values(
+    words: list[str], chunks: Iterable[bytes], fine: Collection[int], warnings: list[str]
+) -> Iterator[list[str]]:
+    """If the command fails, say that it was given tabs that a shell's `sort` would not add."""
+    has_empty_values = False
+
+    def noted(chunk: bytes) -> bytes:
+        nonlocal has_empty_values
+        has_empty_values = has_empty_values or b"\t\n" in chunk
+        return chunk
+
+    try:
+        yield from _through(words, map(noted, chunks), fine, warnings)
+    except Refusal as refusal:
+        if has_empty_values and refusal.failure.traceback:
+            refusal.failure.message += (
+                "\nSome lines of its input end in a tab. Hadoop puts one after every key, even "
+                "when the value is empty."
+            )
+        raise
 
 
 def filtered(

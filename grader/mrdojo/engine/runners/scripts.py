@@ -15,6 +15,8 @@ from mrdojo.errors import UserError
 _SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
 # Hadoop ends a word at a space or a quote. A backslash is a letter like any other.
 _WORD = re.compile(r"""'[^']*'|"[^"]*"|[^ '"]+""")
+_PYTHON_2 = re.compile(rb"\W*#!.*\bpython2")  # in a first line
+_PYTHON_3 = ("python", "python3")  # as a command
 
 
 class Scripts:
@@ -104,14 +106,20 @@ def check_first_lines(plan: Plan) -> list[str]:
 
     A script that asks for Python 2 is refused, since Python 3 may give another answer.
     """
-    warnings = []
-    programs = [words[0] for step in plan.steps for words in step.commands.values()]
-    for name in dict.fromkeys(map(os.path.normpath, programs)):
+    commands = [words for step in plan.steps for words in step.commands.values()]
+    given_to_python = [word for first, *rest in commands if first in _PYTHON_3 for word in rest[:1]]
+    warnings = [
+        f"The first line of {os.path.basename(path)} asks for Python 2, but it was run with Python "
+        "3, where 7 / 2 is 3.5 and not 3."
+        for path in (plan.script, *(plan.files.get(name, "") for name in given_to_python))
+        if os.path.isfile(path) and _PYTHON_2.match(first_line(path))
+    ]
+    for name in dict.fromkeys(os.path.normpath(words[0]) for words in commands):
         path = plan.files.get(name, "")
         if not (os.path.isfile(path) and is_python(path)):
             continue
         line = first_line(path)
-        if re.match(rb"\W*#!.*\bpython2", line):
+        if _PYTHON_2.match(line):
             raise UserError(
                 f"{name}: its first line asks for Python 2, and mrdojo would run it with Python "
                 "3, where 7 / 2 is 3.5 and not 3. If it is right in Python 3, change that line to "
