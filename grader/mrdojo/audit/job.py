@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -138,6 +138,13 @@ class AuditedJob:
                 python.kill()
                 end_group(python.pid)
         return None if python.returncode else (folder / "output").read_bytes()
+
+    @contextmanager
+    def _within_limits(self) -> Iterator[None]:
+        """Raise if a limit has stopped a task, so that this is not taken for the job's crash."""
+        with self.clock.stopping(self.workers):
+            yield
+            self.memory.check()
 
     def _runner(self, schedule: Schedule, probes: Probes) -> Runner:
         program = self._on_a_cluster if schedule.declared_files_only else self._on_a_laptop
