@@ -49,7 +49,6 @@ class Measurement:
         self.counters = counters
         self.cpu_seconds = attempt.run.cpu_seconds
         self.map_tasks = len(attempt.run.steps[0].maps)
-        self.splits = attempt.run.steps[0].splits_in_words()
         # These three are sums over the steps, and the rest are the worst of any step.
         self.mapped_records = figures["mapped records"]
         self.shuffled_records = figures["shuffled records"]
@@ -153,16 +152,14 @@ def _existing(job: str) -> Path:
 
 def compare(runs: Mapping[str, Measurement], title: str = "What the shuffle carries") -> Picture:
     """The main figures of several runs, side by side."""
-    splits = {run.splits for run in runs.values()}
-    finding = f"With the input in {min(splits)}." if len(splits) == 1 else ""
-
-    def label(name: str, run: Measurement) -> str:
-        notes = [] if finding else [run.splits]
-        notes += [] if run.right else ["wrong"]
-        return f"{name} ({'; '.join(notes)})" if notes else name
-
+    *others, last = [run.map_tasks for run in runs.values()]
+    finding = f"With the input in {last} split{'' if last == 1 else 's'}."
+    if set(others) - {last}:
+        finding = (
+            f"From the top, with the input in {', '.join(map(str, others))} and {last} splits."
+        )
     rows = {
-        label(name, run): {
+        (name if run.right else f"{name} (wrong)"): {
             "Records shuffled": run.shuffled_records,
             "Bytes shuffled": run.shuffled_bytes,
             "Most values for one key": run.most_values,
