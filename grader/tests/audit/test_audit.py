@@ -245,5 +245,5 @@ def test_a_fault_as_json_and_as_a_page(tmp_path, page):  # noqa: F811
     assert fault["first_records"] == ['"west"\t[500.0, "o900"]']
     assert fault["cluster_records"] == ['"west"\t[500.0, "o901"]']
     page.goto((tmp_path / "fault.html").as_uri())
-    assert "On a cluster" in page.content()
+    assert "Second gives" in page.content()
     assert "o901" in page.locator("tr.differs").first.text_content()
