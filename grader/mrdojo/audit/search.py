@@ -24,7 +24,7 @@ from mrdojo.judge.evidence import describe_schedule
 from mrdojo.judge.explain import smallest_failure
 from mrdojo.judge.judge import LAPTOP, InvalidCase, Judge, JudgedRun, OutOfTime
 from mrdojo.judge.laws.shuffle_size import StepShuffle
-from mrdojo.judge.shrink import Effort
+from mrdojo.judge.shrink import Effort, Shrinker
 
 HASH_SEEDS = 4
 CLUSTER = Schedule(isolated=True, declared_files_only=True, mixed_hashes=True)
@@ -42,10 +42,11 @@ ON_THE_INPUT = [
     replace(CLUSTER, reducers=11, combiner="twice", seed=3),
     replace(CLUSTER, splits=19, order="shuffled", combiner="partial", seed=5),
 ]
+SHUFFLES = [replace(CLUSTER, order="shuffled", seed=seed) for seed in (11, 12, 13)]
 LINE_BY_LINE = replace(CLUSTER, splits=EACH_LINE, seed=6)
 WITH_IDLE_REDUCERS = [replace(CLUSTER, reducers=n, combiner="skipped") for n in (2, 17, 150)]
 MORE_REDUCERS = range(4, 40)
-FEW_LINES, SOME_LINES = 24, 300
+FEW_LINES, SOME_LINES, FEW_RECORDS = 24, 300, 24
 
 ANSWERS_KEPT = 4
 FAR = 10**11  # the first docno of 12 digits, which is 100 GB into an input
@@ -53,6 +54,7 @@ NARROW_BYTES = 4000
 # Shrinking may take this share of the time that is left. The rest is for finding the cause.
 SHARE_FOR_SHRINKING = 0.5
 EFFORT = Effort(runs=300, bytes=1 << 40)  # The clock is the limit.
+EFFORT_FOR_FEWER_LINES = replace(EFFORT, runs=60)
 # A job that tosses one coin would give the same answer so many times in one audit of 4,096.
 REPEATS = 12
 OTHER_SEEDS = (201, 202, 203)
@@ -164,8 +166,10 @@ class Search:
             yield self.case, LAPTOP
         few_lines = self.sampler.sample(FEW_LINES * self.line_bytes)
         is_few = line_count(few_lines) < SOME_LINES  # Some jobs take only whole files.
+        needs_other_lines = False
         if is_few:
             yield from ((few_lines, schedule) for schedule in ON_A_FEW_LINES)
+            needs_other_lines = not self.most_records and line_count(self.case) > SOME_LINES
             far = replace(few_lines, first_docno=FAR - 1)
             if self.job.folders.plan.wants_docnos and self._only_copies_docnos(far):
                 yield far, LAPTOP
@@ -181,6 +185,24 @@ class Search:
         for reducers in MORE_REDUCERS:
             if self._has_keys_to_part():
                 yield self.case, replace(CLUSTER, reducers=reducers)
+        # A filter or a join may write nothing for a few lines that are picked blindly.
+        if needs_other_lines and self.most_records:
+            fewer_lines = self._lines_that_give_records()
+            yield from ((fewer_lines, schedule) for schedule in ON_A_FEW_LINES + SHUFFLES)
+
+    def _lines_that_give_records(self) -> Case:
+        """The input, without as many lines as can go while the job still writes some records."""
+        wanted = min(self.most_records, FEW_RECORDS)
+
+        def gives_records(case: Case, _: Schedule) -> bool:
+            with suppress(InvalidCase):
+                return len(self.baseline.answer(case).records) >= wanted
+            return False
+
+        shrinker = Shrinker(self.case, LAPTOP, gives_records, KINDS[None], EFFORT_FOR_FEWER_LINES)
+        with suppress(OutOfTime), self.job.clock.part_of_the_rest(SHARE_FOR_SHRINKING):
+            shrinker.shrink()
+        return shrinker.case
 
     def _difference(self, case: Case, schedule: Schedule) -> JudgedRun | None:
         if not self.job.has_combiner:

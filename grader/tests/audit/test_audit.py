@@ -101,6 +101,13 @@ def test_a_job_that_writes_nothing_is_shown_what_it_printed(tmp_path):
         assert_sound(tmp_path / "sales.csv", mapper=mapper, reducer="cat")
 
 
+def test_a_filter_is_also_tried_on_the_lines_that_it_keeps(audit):
+    rare = ROWS.replace('order != "order"', 'order in ("o301", "o702")').format("region, 1")
+    result = audit(job(None, rare, TOTAL, inputs={"sales.csv": text(sales(1000))}))
+    assert not (result.fault or result.no_verdict)
+    assert result.tried[-1].lines == 3  # the header, and the two orders
+
+
 def test_pickles_that_differ_are_no_fault(audit):
     result = audit(PICKLES)
     assert not result.fault
