@@ -179,9 +179,9 @@ def test_streaming_scripts(spark, tmp_path):
     assert sorted(line.decode().split() for line in lines) == [["1", "b!"], ["2", "é!"]]
 
 
-def test_mapper_raw_gets_each_file_as_stored(spark, tmp_path):
+def test_mapper_raw_gets_each_file_whole_and_unpacked(spark, tmp_path):
     body = "def mapper_raw(self, path, uri):\n    yield uri, open(path, 'rb').read().hex()"
-    files = write(tmp_path / "a.gz", b"\xff\n\x00\n"), write(tmp_path / "b", "")
+    files = write(tmp_path / "a.gz", gzip.compress(b"\xff\n\x00\n")), write(tmp_path / "b", "")
     assert values(spark.agreed(write_job(tmp_path, body), *files)[1]) == ["ff0a000a", ""]
 
 
