@@ -1,12 +1,15 @@
 """The autograder. `Checks` adds the tests that every challenge has."""
 
+from collections import Counter
 from itertools import permutations
+from unicodedata import normalize
 
 import pytest
 
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.inherited import Checks
+from mrdojo.job import ngram_row
 
 
 def totals(*rows):
@@ -78,4 +81,18 @@ def diagnose(job, case, expected, actual):
     for group in actual.values():
         if len({tuple(sorted(phrase.split())) for phrase, _ in group}) < len(dict(group)):
             return "reorderings-kept"
+    totals = Counter()
+    for ngram, matches in (ngram_row(line) for _, line in case.documents() if line.strip()):
+        totals[normalize("NFC", ngram.lower())] += matches
+    are_true_counts = all(totals[phrase] == n for group in actual.values() for phrase, n in group)
+    if are_true_counts and without_ties(actual) == without_ties(expected):
+        return "wrong-tie"
     return None
+
+
+def without_ties(groups):
+    """All that a tie cannot change: each group's counts in order, and the words of each count."""
+    return {
+        letters: ([n for _, n in group], sorted((n, sorted(phrase.split())) for phrase, n in group))
+        for letters, group in groups.items()
+    }

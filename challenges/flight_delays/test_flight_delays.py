@@ -1,5 +1,10 @@
 """The autograder. `Checks` adds the tests that every challenge has."""
 
+from collections import defaultdict
+from functools import partial
+from math import floor, trunc
+from statistics import fmean
+
 import pytest
 
 from mrdojo.catalog import prose
@@ -82,22 +87,35 @@ def flights(airline, *delays):
 
 
 def diagnose(job, case, expected, actual):
-    if not all(isinstance(airline, str) for airline in actual):
-        return None
-    if any(airline.startswith('"') for airline in actual):
+    if any(airline.startswith('"') for airline in actual.keys() - expected.keys()):
         return "quotes-not-read"
-    counts = {airline: count for airline, (count, _) in actual.items()}
-    if same({airline: count for airline, (count, _) in expected.items()}, counts):
-        errors = [abs(actual[airline][1] - mean) for airline, (_, mean) in expected.items()]
-        is_short = all(mean == round(mean, 8) for _, mean in actual.values())
-        return "mean-rounded" if is_short and 0 < max(errors) < 1 else None
+    for rounded in (floor, trunc, *(partial(round, ndigits=places) for places in range(9))):
+        means = {airline: [n, float(rounded(mean))] for airline, (n, mean) in expected.items()}
+        if same(means, actual):
+            return "mean-rounded"
 
-    delays = job.model.known_delays(case)
-    for counts_it in (lambda delay: delay > 0, lambda delay: delay >= 0, lambda delay: delay != 0):
-        kept = {airline: sum(map(counts_it, known)) for airline, known in delays.items()}
-        if counts == {airline: count for airline, count in kept.items() if count}:
+    # With one more late flight for each airline, a reducer that drops an airline for its sum
+    # no longer looks like a mapper that drops flights.
+    airlines = sorted({row["airline"].replace('"', '""') for row in case.rows()})
+    late = text_of([HEADER, *(flight(f'"{airline}"', 100_003) for airline in airlines)])
+    longer = Case(case.files | {"late.csv": late})
+    on_longer = job.judged(longer).comparison.actual
+    for counts_it in (
+        lambda delay: delay != "NA" and int(delay) > 0,
+        lambda delay: delay != "NA" and int(delay) >= 0,
+        lambda delay: delay != "NA" and int(delay) != 0,
+        lambda delay: True,
+    ):
+        fits = same(counting(case, counts_it), actual)
+        if fits and same(counting(longer, counts_it), on_longer):
             return "wrong-flights-counted"
-    na_as_zero = {name: text.replace(",NA\n", ",0\n") for name, text in case.files.items()}
-    if same(job.expected(Case(na_as_zero)), actual):
-        return "wrong-flights-counted"
     return None
+
+
+def counting(case, counts_it):
+    """The answer of a job that counts these flights, and takes NA for 0."""
+    delays = defaultdict(list)
+    for row in case.rows():
+        if counts_it(row["delay"]):
+            delays[row["airline"]].append(int(row["delay"].replace("NA", "0")))
+    return {airline: [len(kept), fmean(kept)] for airline, kept in delays.items()}

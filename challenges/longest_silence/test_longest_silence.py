@@ -70,7 +70,7 @@ def lines_of_many_words(rng, count):
 
 def diagnose(job, case, expected, actual):
     docnos = job.model.docnos_by_word(case)
-    if any(len(docnos.get(word, ())) == 1 for word in actual):
+    if {word: gap for word, gap in actual.items() if len(docnos.get(word, ())) != 1} == expected:
         return "word-on-one-line"
     if actual == {word: max(job.model.gaps(docnos[word])) for word in expected}:
         return "later-gap-wins"

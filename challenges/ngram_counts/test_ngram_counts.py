@@ -49,9 +49,14 @@ def diagnose(job, case, expected, actual):
     """On a short input several causes may fit. The one that also fits a longer one is named."""
     n, least = int(case.options.get("n", 2)), int(case.options.get("min-count", 1))
     if actual == job.expected(case.with_options(min_count=least + 1)):
-        yield "threshold-excluded"
+        one_lower = case.with_options(min_count=max(least - 1, 1))
+        if least == 1 or job.judged(one_lower).comparison.actual == expected:
+            yield "threshold-excluded"
     if {ngram: count for ngram, count in actual.items() if ngram.count(" ") == n - 1} == expected:
         yield "short-ngram"
     shortened = Case.of(*(" ".join(words(line)[:-1]) for _, line in case.documents()))
     if actual == job.expected(shortened.with_options(**case.options)):
-        yield "last-ngram-dropped"
+        # If only the last ngram is dropped, one more word on each line makes up for it.
+        longer = Case.of(*(f"{line} end" for _, line in case.documents()), **case.options)
+        if job.judged(longer).comparison.actual == expected:
+            yield "last-ngram-dropped"

@@ -63,11 +63,14 @@ def graph(*edges, **options):
 
 
 def diagnose(job, case, expected, actual):
-    if actual and actual.keys() < expected.keys():
+    lines = [line for _, line in case.documents()]
+    sources = {line.partition("\t")[0] for line in lines}
+    targets = {line.partition("\t")[2] for line in lines}
+    missing = expected.keys() - actual.keys()
+    if actual and actual.keys() < expected.keys() and not missing & sources & targets:
         yield "nodes-lost"
     if actual.keys() != expected.keys() or not all(type(r) is float for r in actual.values()):
         return
-    lines = [line for _, line in case.documents()]
     rounds = case.options.get("rounds", 10)
 
     def is_right_on(other_lines, rounds):
@@ -80,7 +83,6 @@ def diagnose(job, case, expected, actual):
         yield "graph-lost"
     if is_right_on(dict.fromkeys(lines), rounds):
         yield "repeated-edges"
-    sources = {line.split("\t")[0] for line in lines}
     loops = [f"{node}\t{node}" for node in expected if node not in sources]
     if not isclose(sum(actual.values()), 1, rel_tol=1e-4) and is_right_on(lines + loops, rounds):
         yield "dead-ends"

@@ -66,5 +66,5 @@ def diagnose(job, case, expected, actual):
     counts = job.model.count_words(case)
     are_true_counts = all(counts[word] == count for word, count in actual.items())
     if are_true_counts and list(actual.values()) == list(expected.values()):
-        return "wrong-side-of-a-tie"
+        return "wrong-tie" if actual.keys() == expected.keys() else "wrong-side-of-a-tie"
     return None

@@ -95,7 +95,7 @@ def _broken(law: Callable[[], Verdict]) -> Iterator[Advice]:
     with suppress(WentWrong, InvalidCase):
         verdict = law()
         if verdict.finding and verdict.finding.diagnosis:
-            yield _advice(verdict.finding.diagnosis, as_table(verdict.rows))
+            yield _advice(verdict.finding.diagnosis, as_table(verdict.finding.rows))
 
 
 def _advice(cause: str, figures: str) -> Advice:

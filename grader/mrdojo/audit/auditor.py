@@ -10,6 +10,7 @@ from mrdojo.audit.causes import (
     MAX_RECORDS_KEPT,
     answer_rows,
     fault_of,
+    lost_key_fault,
     schedule_rows,
     shown_records,
 )
@@ -129,6 +130,10 @@ class Auditor:
             failure = chance.judged.run.failure
             rows = [("One run fails", explain(failure))] if failure else answer_rows(chance.judged)
             result.is_random, result.no_verdict = True, NoVerdict(RANDOM, rows)
+        if not (result.fault or result.no_verdict):
+            with suppress(OutOfTime):
+                job.clock.begin("looking for a forgotten last key")
+                result.fault = lost_key_fault(baseline, case, search.first_run)
         if not (result.fault or result.no_verdict or search.most_records):
             printed = search.first_run.printed() or "(nothing)"
             result.no_verdict = NoVerdict(NO_RECORDS, [("It printed", printed)])

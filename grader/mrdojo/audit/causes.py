@@ -1,33 +1,25 @@
 """Names the cause of a fault, and sets the two schedules beside their two answers."""
 
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 
-from mrdojo.audit.compare import Shape
 from mrdojo.audit.report import Fault
-from mrdojo.audit.search import CLUSTER, Baseline
-from mrdojo.catalog.cases import Case, lines_of, text_of
+from mrdojo.audit.search import Baseline
+from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Diagnosis
-from mrdojo.catalog.reading import read_toml
-from mrdojo.engine.results import explain
+from mrdojo.engine.results import Run, explain
 from mrdojo.judge import evidence
-from mrdojo.judge.causes import describe_cause
+from mrdojo.judge.causes import describe_cause, shared_causes
 from mrdojo.judge.diagnose import diagnose
 from mrdojo.judge.diagnose.combiners import broken_law
 from mrdojo.judge.diagnose.experiments import Experiments
-from mrdojo.judge.judge import LAPTOP, InvalidCase, Judge, JudgedRun, OutOfTime
+from mrdojo.judge.diagnose.scripts import lost_last_key
+from mrdojo.judge.judge import LAPTOP, InvalidCase, JudgedRun, OutOfTime
 
 MAX_RECORDS_KEPT, MAX_INPUT_KEPT = 100, 100_000
 
 
-@cache
-def _own_causes() -> dict[str, Diagnosis]:
-    return read_toml(Path(__file__).with_name("causes.toml"), dict[str, Diagnosis])
-
-
 def words_for(cause: str) -> Diagnosis:
-    return describe_cause(cause, _own_causes()) or _own_causes()["schedule"]
+    return describe_cause(cause, {}) or shared_causes()["schedule"]
 
 
 def fault_of(baseline: Baseline, judged: JudgedRun, cause: str | None = None) -> Fault:
@@ -95,51 +87,27 @@ def _some_records(lines: list[bytes]) -> list[str]:
 
 
 def _diagnosed(baseline: Baseline, judged: JudgedRun) -> tuple[str | None, dict[str, str]]:
-    """The causes that only an audit meets come first, and then the checks' own."""
-    judge, differences = baseline.judge(), judged.schedule.differences()
-    lab = Experiments(judge, judged, judged, own_diagnosis=None)
-    if baseline.schedule != LAPTOP:
-        return broken_law(lab) or "combiner-changes-answer", {}
-    if set(differences) >= set(CLUSTER.differences()):
-        return None, {}  # There was no time to find the difference that matters.
-    if differences == ["renamed_inputs"]:
-        return "renamed-input", {}
-    if "isolated" in differences and "mixed_hashes" not in differences:
-        return "shared-state", {}
-    if differences == ["reducers"] and _prints_nothing_for_a_lone_key(judged):
-        return "last-key", {}
-    if differences == ["splits"] and _takes_any_first_line_for_a_header(judge, judged):
-        return "header-by-position", {}
-    is_script = "mapper" in baseline.job.steps[0].commands
-    if differences == ["splits"] and is_script and not lab.mended_by(combiner="skipped"):
-        return "where-it-is-split", {}
-    cause, facts = diagnose(lab)
-    if cause in (None, "only-when-large"):
-        cause = "where-it-is-split" if "splits" in differences else None
-    return cause, facts
+    lab = Experiments(baseline.judge(), judged, judged, own_diagnosis=None)
+    if baseline.schedule != LAPTOP:  # The job crashes with its combiner, and runs without it.
+        return broken_law(lab) or "combiner-changes-answer", lab.facts
+    return diagnose(lab)
 
 
-def _prints_nothing_for_a_lone_key(judged: JudgedRun) -> bool:
-    found = judged.comparison
-    if not found.missing or found.extra or found.different:
-        return False
-    return any(
-        "reducer" in task.step.commands and task.blocks and not outcome.records_out
-        for step_run in judged.run.steps
-        for task, outcome in zip(step_run.given, step_run.tasks, strict=False)
+def lost_key_fault(baseline: Baseline, case: Case, run: Run) -> Fault | None:
+    """A script's forgotten last key. With one reducer, every schedule loses it alike."""
+    facts = lost_last_key(baseline.job, case, run)
+    if not facts:
+        return None
+    words, records = words_for("last-key"), _some_records(baseline.answer(case).lines)
+    return Fault(
+        cause="last-key",
+        title=words.title,
+        hint=words.hint,
+        mend=words.mend,
+        rows=[*evidence.case_rows(case), *facts.items()],
+        input={name: text[:MAX_INPUT_KEPT] for name, text in case.files.items()},
+        schedule=baseline.schedule,
+        first_records=records,
+        laptop_records=records,
+        cluster_records=records,
     )
-
-
-def _takes_any_first_line_for_a_header(judge: Judge, judged: JudgedRun) -> bool:
-    """Whether a file's last line yields nothing when it comes first, but does after the first."""
-
-    def mapped(name: str, lines: list[str]) -> int:
-        run = judge.job.run(Case({name: text_of(lines)}).inputs(), LAPTOP)
-        return sum(task.records_mapped for task in run.steps[0].maps)
-
-    for name, text in judged.case.files.items():
-        lines = lines_of(text)
-        # Its first line must look like a header. Such a line seldom has a number in it.
-        if len(lines) > 1 and not Shape.of(lines[0]).numbers and not mapped(name, lines[-1:]):
-            return mapped(name, [lines[0], lines[-1]]) > 0
-    return False

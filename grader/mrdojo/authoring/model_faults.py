@@ -98,9 +98,10 @@ def try_cutting_down(challenge: Challenge, solution: Judge) -> None:
         except InvalidCase:
             continue
         if not judged.passed:
+            table = evidence.as_table(evidence.all_rows(judged, {}))
             raise UserError(
                 f"{described(model.module.solve)} and the solution disagree on an input that was "
-                f"cut down, as a counterexample is. {advice}.\n\n{evidence.in_full(judged, {})}"
+                f"cut down, as a counterexample is. {advice}.\n\n{table}"
             )
         valid += 1
     if valid < CUTS / 4:

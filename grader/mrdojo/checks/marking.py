@@ -1,7 +1,6 @@
 """Follows one job through its tests: what to skip, what each result means, and the mark."""
 
 import inspect
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,11 +16,9 @@ from mrdojo.checks.results import GRADER_FAILED, LEVELS, ChallengeResult, CheckR
 from mrdojo.engine.messages import Failure
 from mrdojo.errors import located
 from mrdojo.judge.causes import describe_cause
-from mrdojo.judge.diagnose.uncalled import uncalled_methods
+from mrdojo.judge.diagnose.job_code import uncalled_methods
 from mrdojo.judge.findings import CheckFailed, Finding
 from mrdojo.judge.judge import RUNAWAYS
-
-_FRAME = re.compile(r'^ *File "(.+)", line (\d{1,9})', re.MULTILINE)
 
 
 @dataclass
@@ -88,11 +85,11 @@ class Marking:
     def _failed(self, check: CheckResult, finding: Finding) -> None:
         check.status, check.message, check.echo = "failed", finding.message, finding.echo
         check.counterexample, check.diagnosis = finding.counterexample, finding.diagnosis
+        check.evidence, check.difference = finding.evidence, finding.difference
         if cause := describe_cause(finding.diagnosis, self.challenge.manifest.diagnoses):
             check.diagnosis_title, check.hint = cause.title, cause.hint
         if place := finding.failure or finding.stopped_at:
-            for file, line in _FRAME.findall(f"{place.traceback}\n{place.message}"):
-                check.file, check.line = file, int(line)
+            check.file, check.line = place.file, place.line
         if failure := finding.failure:
             if check.level == "correct":
                 self._crashes.append(failure)

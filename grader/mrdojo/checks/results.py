@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mrdojo.catalog.course import Shares
+from mrdojo.judge.evidence import Row
 from mrdojo.judge.findings import Counterexample, Figure
 
 Level = Literal["correct", "robust", "scalable"]
@@ -30,11 +31,14 @@ class CheckResult:
     counterexample: Counterexample | None = None
     file: str = ""  # of the job, and the line in it, where the failure is known to lie
     line: int | None = None
+    # What `message` was printed from. A result of an earlier release has only the message.
+    evidence: list[Row] = field(default_factory=list)
+    difference: str = ""  # what was seen to be wrong, whatever its cause
 
     @property
     def heading(self) -> str:
         """What went wrong. The title of a check says only what should be so."""
-        return self.diagnosis_title or f"The job fails this check: {self.title}"
+        return self.diagnosis_title or self.difference or f"The job fails this check: {self.title}"
 
 
 @dataclass

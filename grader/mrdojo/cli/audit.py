@@ -75,7 +75,7 @@ def audit(
         save(page, auditor.page.encode())
         click.echo(f"Saved {printable(str(page))}", err=True)
     elif page:
-        click.echo("There is no fault to trace, so no page was written.", err=True)
+        click.echo("There are no two runs that differ, so no page was written.", err=True)
     if result.no_verdict:
         raise SystemExit(2)
     if result.fault:

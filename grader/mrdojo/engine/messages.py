@@ -211,6 +211,7 @@ class Failure:
     record: str = ""  # the input line, or the reducer's key
     file: str = ""  # of the job's own code, and the line in it, where the job failed
     line: int | None = None
+    line_with_no_tab: str = ""  # a reducer script's first line, if its mapper gave it no value
     unset_attribute: str = ""  # the x of a `self.x` that the job read, and did not have
 
 

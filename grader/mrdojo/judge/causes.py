@@ -8,15 +8,17 @@ from mrdojo.catalog.challenges import Challenge, Diagnosis
 from mrdojo.catalog.reading import read_toml
 from mrdojo.engine.results import Run, explain
 from mrdojo.engine.runners.launch import Launch
-from mrdojo.judge.diagnose import from_crash
+from mrdojo.judge.diagnose import crashes
 
 _INTRODUCTION = """\
 # Mistakes
 
-`mrdojo check` names the cause of a failure when the job's behaviour shows it: the one change of
-schedule that breaks the job, the one change of rules or input that mends it, or the shape of its
-answer. A crash with no such cause is named by its error, as in `NameError`. Otherwise `check` shows
-the evidence and names nothing. Each heading is the `diagnosis` of `check --json`.
+`mrdojo check` and `mrdojo audit` name a cause only when an experiment on the job confirms it: one
+change of schedule breaks the job, one change of rules or input mends it, or one mistake accounts
+for its answer on every input that was tried. A crash with no such cause is named by its error, as
+in `NameError`. Otherwise the heading says only what differs, and the evidence is all there is.
+
+Each heading below is the `diagnosis` of `check --json`, or the `cause` of `audit --json`.
 `solutions/mistakes/` has wrong jobs to try.
 """
 _ABOUT_GRADING = {
@@ -60,11 +62,11 @@ def mistakes_page(challenges: Iterable[Challenge]) -> str:
     return "\n".join(parts)
 
 
-def cause_outside_a_check(run: Run, files: dict[str, bytes]) -> Diagnosis | None:
+def cause_outside_a_check(run: Run) -> Diagnosis | None:
     """What a crash alone says of its cause, leaving out what holds only for a graded job."""
     if not run.failure or run.failure.kind == "input":
         return None
-    name = from_crash.cause(run) or from_crash.last_resort(run.failure, files)
+    name = crashes.cause(run) or crashes.last_resort(run.failure)
     return None if name in _ABOUT_GRADING else shared_causes().get(name)
 
 
@@ -74,8 +76,14 @@ def crash_with_its_cause(launch: Launch, run: Run) -> str:
     text = explain(run.failure)
     if run.failure.kind != "input":
         text = f"{launch.script} failed\n{text}" if "\n" in text else f"{launch.script}: {text}"
-    cause = cause_outside_a_check(run, {str(p): p.read_bytes() for p in launch.python_files})
+    cause = cause_outside_a_check(run)
     has_quit_the_debugger = launch.in_process and run.failure.error_type == "BdbQuit"
     if cause and not has_quit_the_debugger:
         text += f"\n\n{cause.title}. {cause.hint}\nTo mend it: {cause.mend}"
+    if line := run.failure.line_with_no_tab:
+        text += (
+            f"\n\nThe mapper printed this line, which has no tab before a value:\n  {line}\n"
+            "Hadoop takes all of such a line for the key, and gives the reducer an empty value. "
+            "If the line is meant to hold a key and a value, print a tab between them."
+        )
     return text

@@ -1,4 +1,4 @@
-"""Writes out the evidence of a failed run: the input, the schedule, and what went wrong."""
+"""The evidence of a failed run, as labelled rows: the input, the schedule, and what went wrong."""
 
 import json
 import os
@@ -21,10 +21,8 @@ _ORDINARY_NAME = re.compile(r"\w+\.(txt|tsv)")
 Row = tuple[str, str]
 
 
-def in_full(judged: JudgedRun, other_facts: dict[str, str]) -> str:
+def all_rows(judged: JudgedRun, other_facts: dict[str, str]) -> list[Row]:
     run = judged.run
-    if run.failure and not run.steps:
-        return explain(run.failure)
     rows = list(case_rows(judged.case))
     if schedule := describe_schedule(judged.schedule):
         rows.append(("Schedule", schedule))
@@ -33,14 +31,26 @@ def in_full(judged: JudgedRun, other_facts: dict[str, str]) -> str:
     rows += other_facts.items()
     if printed := run.printed(600):
         rows.append(("Printed", "\n".join(printed.split("\n")[:MAX_LINES])))
-    return as_table(rows)
+    return rows
 
 
-def in_brief(judged: JudgedRun) -> str:
-    """A failure in a line or two, for when an earlier one has been shown in full."""
+def what_differs(judged: JudgedRun) -> str:
+    """A heading that says how the answer is wrong, and nothing about why."""
+    found = judged.comparison
     if judged.run.failure:
-        return judged.run.failure.message
-    return as_table(islice(answer_rows(judged), 2))
+        return "The job does not get to the end"
+    if found.malformed is not None:
+        return "A line of the output cannot be read"
+    if found.misplaced is not None:
+        return "The records are in the wrong order"
+    if not found.lines:
+        return "The job writes no records"
+    faults = {
+        "leaves out records": found.missing,
+        "gives wrong values": found.different,
+        "writes records that do not belong": found.extra or found.repeated,
+    }
+    return "The job " + ", and ".join(words for words, records in faults.items() if records)
 
 
 def as_table(rows: Iterable[Row]) -> str:

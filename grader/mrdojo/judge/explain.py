@@ -1,6 +1,10 @@
 """Explains a failure: shrinks its input, finds its cause, and words the evidence."""
 
+from collections.abc import Sequence
+from itertools import islice
+
 from mrdojo.catalog.cases import Case
+from mrdojo.engine import results
 from mrdojo.engine.schedule import Schedule
 from mrdojo.judge import evidence
 from mrdojo.judge.diagnose import diagnose
@@ -10,15 +14,33 @@ from mrdojo.judge.judge import InvalidCase, Judge, JudgedRun, OutOfTime
 from mrdojo.judge.shrink import USUAL_EFFORT, Effort, Shrinker
 
 
-def explain(judge: Judge, failed: JudgedRun, own_diagnosis: OwnDiagnosis | None = None) -> Finding:
+def explain(
+    judge: Judge,
+    failed: JudgedRun,
+    own_diagnosis: OwnDiagnosis | None = None,
+    other_cases: Sequence[Case] = (),
+) -> Finding:
+    """A cause that is read from the answer must fit any of `other_cases` that the job fails too."""
     smallest = smallest_failure(judge, failed)
-    cause, seen = diagnose(Experiments(judge, failed, smallest, own_diagnosis))
-    finding = Finding(evidence.in_full(smallest, seen), cause, failure=smallest.run.failure)
-    if cause == "not-written" and smallest.run.failure:
-        finding.message = smallest.run.failure.traceback
-    elif smallest.run.steps and smallest.is_small and not smallest.is_runaway:
-        finding.counterexample = Counterexample(smallest.case, smallest.schedule)
+    cause, facts = diagnose(Experiments(judge, failed, smallest, own_diagnosis, other_cases))
+    failure = smallest.run.failure
+    finding = Finding(diagnosis=cause, failure=failure, difference=evidence.what_differs(smallest))
+    if failure and cause == "not-written":
+        finding.text = failure.traceback
+    elif failure and not smallest.run.steps:
+        finding.text = results.explain(failure)
+    else:
+        finding.rows = evidence.all_rows(smallest, facts)
+        if smallest.is_small and not smallest.is_runaway:
+            finding.counterexample = Counterexample(smallest.case, smallest.schedule)
     return finding
+
+
+def in_brief(failed: JudgedRun) -> Finding:
+    """A failure in a line or two, for when an earlier one has been shown in full."""
+    if failure := failed.run.failure:
+        return Finding(failure.message, failure=failure, echo=True)
+    return Finding(rows=list(islice(evidence.answer_rows(failed), 2)), echo=True)
 
 
 def smallest_failure(judge: Judge, failed: JudgedRun, effort: Effort = USUAL_EFFORT) -> JudgedRun:

@@ -1,10 +1,11 @@
 """How a check fails."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mrdojo.catalog.cases import Case
 from mrdojo.engine.messages import Failure
 from mrdojo.engine.schedule import Schedule
+from mrdojo.judge.evidence import Row, as_table
 
 
 @dataclass
@@ -35,12 +36,23 @@ class Counterexample:
 class Finding:
     """What a failed check saw."""
 
-    message: str
+    text: str = ""  # what there is to say before the rows, if anything
     diagnosis: str | None = None
     counterexample: Counterexample | None = None
     failure: Failure | None = None  # if the job crashed or was stopped
     stopped_at: Failure | None = None  # if it was stopped only because it had broken a law
     echo: bool = False  # an earlier failure is the one to look at
+    rows: list[Row] = field(default_factory=list)
+    difference: str = ""  # what was seen to be wrong, as a heading for when no cause is known
+
+    @property
+    def evidence(self) -> list[Row]:
+        """The rows, after the text as a row with no label."""
+        return [("", self.text), *self.rows] if self.text else self.rows
+
+    @property
+    def message(self) -> str:
+        return "\n\n".join(filter(None, [self.text, as_table(self.rows)]))
 
 
 class CheckFailed(BaseException):

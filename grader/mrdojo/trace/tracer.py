@@ -154,8 +154,7 @@ def trace_files(launch: Launch, choices: Choices, full: bool = False) -> Trace:
         run = replace(runner.run(inputs), start_up=planned.start_up)
         names = [split.name for split in inputs]
         trace = _heading(launch.script.name, names, run, schedule)
-        code = {str(path): path.read_bytes() for path in launch.python_files}
-        trace.cause = cause_outside_a_check(run, code)
+        trace.cause = cause_outside_a_check(run)
         if plan.task_args:
             trace.facts["Options"] = " ".join(plan.task_args)
         if detailed and _fits_a_board(run):

@@ -27,6 +27,10 @@ EXHIBITS = [exhibit for challenge in CHALLENGES for exhibit in gallery(challenge
 MISTAKES = [exhibit for exhibit in EXHIBITS if exhibit.level]
 # These need a secret seed or another kind of challenge, or take long to show. Others test them.
 OTHERS = {"json-for-text", "only-public-inputs", "crash"}
+OTHERS |= {"generator-as-list", "missing-file", "unset-attribute"}
+# These are the causes of Streaming scripts, and others that are tested through `mrdojo audit`.
+OTHERS |= {"idle-reducer", "last-key", "line-numbers-restart", "list-order", "no-tab"}
+OTHERS |= {"record-order", "renamed-input", "schedule", "where-it-is-split"}
 RUNAWAYS = {"out-of-memory", "over-limit", "endless-loop", "endless-printing", "endless-rounds"}
 RUNAWAYS |= {"too-many-steps"}
 SHOWS_INPUT = re.compile(r"(Input|\S+\.(txt|tsv|stop)) ")

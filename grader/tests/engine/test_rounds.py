@@ -9,7 +9,7 @@ from mrdojo.engine.results import explain
 from mrdojo.engine.runners.graded import GradedJob, Inputs
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.engine.schedule import EACH_LINE, Schedule
-from mrdojo.judge.diagnose import from_crash
+from mrdojo.judge.diagnose import crashes
 from mrdojo.judge.judge import UNWATCHED
 from support import (
     HALVING,
@@ -95,7 +95,7 @@ def test_how_many_rounds_run(graded, steps, answer):
 def test_a_loop_that_never_ends_is_stopped(graded):
     run = graded(DOUBLING.format(steps="first, *repeat(again, while_counter=('rounds', 'run'))"))
     assert "had not ended after 200 rounds" in run.failure.message
-    assert from_crash.cause(run) == "endless-rounds"
+    assert crashes.cause(run) == "endless-rounds"
 
 
 @pytest.mark.parametrize(

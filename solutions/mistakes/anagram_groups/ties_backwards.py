@@ -1,7 +1,7 @@
 """reverse=True turns round the order of tied phrases as well as the order of counts.
 
 Level: correct
-Diagnosis: wrong-order
+Diagnosis: wrong-tie
 """
 
 from reference import AnagramGroups, rank, without_reorderings

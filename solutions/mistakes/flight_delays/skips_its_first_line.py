@@ -1,7 +1,7 @@
 """Each task takes its first line for the header.
 
 Level: robust
-Diagnosis: carried-across-lines
+Diagnosis: header-by-position
 """
 
 from reference import FlightDelays

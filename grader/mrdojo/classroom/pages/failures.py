@@ -11,7 +11,6 @@ from mrdojo.checks.results import ChallengeResult, CheckResult
 from mrdojo.classroom.code import Listing, excerpt
 from mrdojo.job import read_lines
 from mrdojo.judge.causes import describe_cause
-from mrdojo.judge.evidence import LABEL_WIDTH
 
 
 @dataclass
@@ -45,29 +44,14 @@ def remedy_for(check: CheckResult, challenge: Challenge) -> str:
 
 
 def failure_of(check: CheckResult, challenge: Challenge, code: Mapping[str, str]) -> Failure:
+    rows = check.evidence or [("", check.message)]
     return Failure(
         check=check,
-        evidence=rows_of(check.message),
+        evidence=[Row(label, text.splitlines()) for label, text in rows],
         remedy=remedy_for(check, challenge),
         budget=_rules_of_growth(challenge.readme) if check.level == "scalable" else [],
         code=excerpt(code, (check.file, check.line or 0)),
     )
-
-
-def rows_of(message: str) -> list[Row]:
-    """A message's labels apart from their text, so that a phone can put one above the other."""
-    rows: list[Row] = []
-    for line in message.splitlines():
-        label, text = line[:LABEL_WIDTH], line[LABEL_WIDTH:]
-        if label.endswith("  ") and not label.startswith(" "):
-            rows.append(Row(label.strip(), [text]))
-        elif rows and rows[-1].label and not label.strip():
-            rows[-1].lines.append(text)
-        elif rows and not rows[-1].label:
-            rows[-1].lines.append(line)
-        else:
-            rows.append(Row("", [line]))
-    return rows
 
 
 @cache

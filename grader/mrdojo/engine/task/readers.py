@@ -81,6 +81,7 @@ class GroupReader:
         self.slices = (part for batch in batches for part in batch.slices())
         self.grouping = grouping
         self.key: Any = _NO_KEY
+        self.first_line = ""  # of a script's input
 
     def decoded(self, read: Reader) -> Iterable[Pair]:
         """As in mrjob, neighbours with equal keys make a group, and its values are a generator."""
@@ -91,11 +92,17 @@ class GroupReader:
         self.key = _NO_KEY
 
     def encoded(self) -> Iterator[bytes]:
-        return (self.grouping.text(part).encode("latin-1") for part in self.slices)
+        for part in self.slices:
+            text = self.grouping.text(part)
+            self.first_line = self.first_line or text.partition("\n")[0]
+            yield text.encode("latin-1")
 
     def locate(self, failure: Failure) -> None:
         if self.key is not _NO_KEY:
             failure.record = shortened(shown(self.key), MAX_RECORD)
+        line = self.first_line.rstrip("\t")
+        if "\t" not in line and self.grouping.rules.reducer_separator == "\t":
+            failure.line_with_no_tab = plain(shortened(codec.readable(line), MAX_RECORD))
 
 
 def _values(runs: Iterable[KeyValues]) -> Iterator[Any]:

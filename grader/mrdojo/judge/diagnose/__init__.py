@@ -1,40 +1,41 @@
-"""Names the cause of a failure by experiment: what breaks the job, and what mends it."""
+"""Names the cause of a failure, if an experiment on the job confirms one.
 
-from mrdojo.judge.diagnose import from_answer, from_crash, from_mending, from_schedule
+Each file tries one kind of experiment. A job for which none succeeds gets no cause: its author is
+shown the input and the two answers, which is better than a guess.
+"""
+
+from dataclasses import replace
+
+from mrdojo.judge.diagnose import answers, crashes, job_code, rules_and_input, schedules
 from mrdojo.judge.diagnose.experiments import Experiments
-from mrdojo.judge.diagnose.hidden_errors import swallowed_error
-from mrdojo.judge.diagnose.uncalled import uncalled_methods
 
 
 def diagnose(lab: Experiments) -> tuple[str | None, dict[str, str]]:
-    """The cause, and under their labels any facts that the input and output do not show.
+    """The cause, and under their labels any facts that the input and output do not show."""
+    smallest = lab.smallest
+    cause = None if smallest.is_runaway else _confirmed_cause(lab)
+    if not cause and smallest.run.failure:
+        cause = crashes.cause(smallest.run) or crashes.last_resort(smallest.run.failure)
+    if not (cause or smallest.is_small or smallest.schedule.differences()):
+        cause = "only-when-large"
+    return cause, lab.facts
 
-    The signs are looked for in turn, the most telling first.
-    """
-    smallest, files = lab.smallest, lab.judge.job.files
-    failure = smallest.run.failure
-    suspects = [method for method in uncalled_methods(files) if method.may_change_the_answer]
-    never_called = "never-called", {"Your code": "\n".join(map(str, suspects))}
-    if smallest.has_too_many_steps:
-        return from_crash.cause(smallest.run), {}
-    if smallest.case.first_docno and not smallest.is_runaway:
-        return "long-docnos", {}
-    if not failure and any(method.meant for method in suspects):
-        return never_called
-    if cause := from_schedule.cause(lab) or from_crash.cause(smallest.run):
-        return cause, {}
-    if suspects:
-        return never_called
-    if lab.can_experiment and not smallest.schedule.differences():
-        cause = from_mending.waived_rule(lab)
-        if not cause and (error := swallowed_error(lab)):
-            return "swallowed-error", {"Caught": error}
-        cause = (
-            cause
-            or from_answer.cause(lab)
-            or from_mending.kinder_schedule(lab)
-            or from_mending.tidier_input(lab)
-        )
-    if failure:
-        return cause or from_crash.last_resort(failure, files), {}
-    return cause or (None if smallest.is_small else "only-when-large"), {}
+
+def _confirmed_cause(lab: Experiments) -> str | None:
+    """The experiments are tried one by one, the most telling first."""
+    smallest = lab.smallest
+    if smallest.case.first_docno and lab.mended_by(change=lambda c: replace(c, first_docno=0)):
+        return "long-docnos"
+    if job_code.uncalled_method_mends(lab):
+        return "never-called"
+    if smallest.schedule.differences():
+        return schedules.cause(lab)
+    if crashes.cause(smallest.run) or not lab.can_experiment:
+        return None
+    return (
+        rules_and_input.bent_rule(lab)
+        or job_code.swallowed_error(lab)
+        or answers.cause(lab)
+        or rules_and_input.kinder_schedule(lab)
+        or rules_and_input.tidier_input(lab)
+    )

@@ -1,9 +1,11 @@
 """Runs a failed job again with one thing changed."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+import json
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
 from mrdojo.catalog.cases import Case
@@ -27,6 +29,9 @@ class Experiments:
     first: JudgedRun
     smallest: JudgedRun
     own_diagnosis: OwnDiagnosis | None
+    other_cases: Sequence[Case] = ()
+    # What the experiment that found the cause has seen, under labels for the evidence.
+    facts: dict[str, str] = field(default_factory=dict)
 
     @property
     def can_experiment(self) -> bool:
@@ -42,7 +47,7 @@ class Experiments:
         return self.judge.job.run(case.inputs(), schedule, WATCHED)
 
     @cached_property
-    def witnesses(self) -> list[JudgedRun]:
+    def failures(self) -> list[JudgedRun]:
         """The shrunk failure and, if it is cheap to run and fails alike, the first."""
         first, smallest = self.first, self.smallest
         if first.case is smallest.case or not first.is_small:
@@ -50,6 +55,15 @@ class Experiments:
         if first.schedule != smallest.schedule:
             first = self.judge.run(first.case, smallest.schedule, answer=first.answer)
         return [smallest] if first.passed or first.is_runaway else [smallest, first]
+
+    @cached_property
+    def wrong_answers(self) -> list[JudgedRun]:
+        """Those failures, and the wrong answers that the job gives in the other cases."""
+        others = []
+        for case in self.other_cases:
+            with suppress(InvalidCase):
+                others.append(self.judge.run(case))
+        return self.failures + [run for run in others if not (run.passed or run.run.failure)]
 
     @cached_property
     def watched(self) -> Run:
@@ -63,25 +77,29 @@ class Experiments:
     ) -> bool:
         try:
             return all(
-                self.judge.run(change(w.case), replace(w.schedule, **choices), probes).passed
-                for w in self.witnesses
+                self.judge.run(change(f.case), replace(f.schedule, **choices), probes).passed
+                for f in self.failures
             )
         except InvalidCase:
             return False  # The change made the input invalid.
 
-    def map_output(self, splits: int) -> tuple[Counter[tuple[str, str]], int]:
-        """What the first mappers yield while reading, and how many records they yield after."""
-        schedule = replace(self.smallest.schedule, splits=splits)
-        run = self.watch(self.smallest.case, schedule)
-        while_reading: Counter[tuple[str, str]] = Counter()
-        afterwards = 0
-        for task in (task for step in run.steps[:1] for task in step.maps):
-            reading = False
-            for event in (event for event in task.events if event.stage == "mapper"):
-                if event.kind != "out":
-                    reading = event.kind == "in"
-                elif reading:
-                    while_reading[event.key, event.value] += 1
-                else:
-                    afterwards += 1
-        return while_reading, afterwards
+    def passes_with(self, **choices: Any) -> bool:
+        """Whether the job is right on the shrunk input, with these choices in its schedule."""
+        failed = self.smallest
+        schedule = replace(failed.schedule, **choices)
+        return self.judge.run(failed.case, schedule, answer=failed.answer).passed
+
+
+def decoded(text: str) -> Any:
+    """A key or value of an event, or None if it is not JSON."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def disguised(text: str, shift: int = 1) -> str:
+    """Other text of the same length and form: each letter and digit is moved along its alphabet."""
+    alphabets = ascii_lowercase, ascii_uppercase, digits
+    moved = "".join(alphabet[shift:] + alphabet[:shift] for alphabet in alphabets)
+    return text.translate(str.maketrans("".join(alphabets), moved))

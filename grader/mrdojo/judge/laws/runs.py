@@ -1,13 +1,13 @@
 """What the laws share: runs whose answer is right, and the words for what was measured."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from mrdojo.catalog.cases import Case
 from mrdojo.engine.messages import Failure, Probes, Task
 from mrdojo.engine.schedule import Schedule
 from mrdojo.judge.compare import Answer
-from mrdojo.judge.evidence import Row, as_table
+from mrdojo.judge.evidence import Row
 from mrdojo.judge.findings import Figure, Finding
 from mrdojo.judge.judge import LAPTOP, UNWATCHED, Judge, JudgedRun
 
@@ -43,7 +43,6 @@ class Runs:
 class Verdict:
     figure: Figure | None
     finding: Finding | None = None  # if the job is over the limit
-    rows: list[Row] = field(default_factory=list)  # the finding's evidence, as data
 
 
 def verdict_on(figure: Figure, cause: str, rows: list[Row], at: Failure | None = None) -> Verdict:
@@ -52,8 +51,7 @@ def verdict_on(figure: Figure, cause: str, rows: list[Row], at: Failure | None =
         return Verdict(figure)
     if at and at.traceback:
         rows = [*rows, ("Stopped at", at.traceback)]
-    message = f"{figure}\n\n{as_table(rows)}".rstrip()
-    return Verdict(figure, Finding(message, cause, stopped_at=at), rows)
+    return Verdict(figure, Finding(str(figure), cause, stopped_at=at, rows=rows))
 
 
 def in_bytes(size: float) -> str:

@@ -27,7 +27,7 @@ _BY_TYPE = {
     "NotImplementedError": "not-written",
     "ModuleNotFoundError": "forbidden-import",
     "PermissionError": "not-allowed",
-    "FileNotFoundError": "undeclared-file",
+    "FileNotFoundError": "missing-file",
 }
 _BY_MESSAGE = {
     "python-2": r"Missing parentheses in call to|parameters cannot be parenthesized"
@@ -40,6 +40,10 @@ _BY_MESSAGE = {
     "not-allowed": r"can't start new thread",
     "not-json": r"is not JSON serializable|keys must be str, int",
 }
+_GENERATOR_AS_LIST = (
+    r"'generator' has no len\(\)"
+    r"|'generator' object (is not (subscriptable|reversible)|has no attribute '(sort|count|index)')"
+)
 
 
 def cause(run: Run) -> str | None:
@@ -56,12 +60,11 @@ def cause(run: Run) -> str | None:
     return _BY_TYPE.get(failure.error_type) or _BY_KIND.get(failure.kind)
 
 
-def last_resort(failure: Failure, files: dict[str, bytes]) -> str:
-    """The name of the error, unless it is about a variable that only another task has set."""
-    missing = re.search(r"object has no attribute '(\w+)'", failure.message)
-    if missing and (failure.stage in ("combiner", "reducer") or failure.step_number):
-        assignment = re.compile(rf"self\.{missing[1]}\s*=(?!=)".encode())
-        if any(assignment.search(code) for code in files.values()):
-            return "shared-state"
+def last_resort(failure: Failure) -> str:
+    """What the error says for certain, for when no experiment has shown more."""
+    if failure.unset_attribute and failure.stage != "start-up":
+        return "unset-attribute"
+    if re.search(_GENERATOR_AS_LIST, failure.message):
+        return "generator-as-list"
     is_a_name = re.fullmatch(r"[A-Z]\w{0,60}", failure.error_type, re.ASCII)
     return failure.error_type if is_a_name else "crash"

@@ -1,50 +1,67 @@
 """Causes of a failure on the laptop's schedule: the one change that makes the job pass."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 
 from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.engine.messages import Probes
 from mrdojo.engine.schedule import EACH_LINE
 from mrdojo.job import words
-from mrdojo.judge.diagnose.combiners import broken_law, decoded
-from mrdojo.judge.diagnose.experiments import Experiments
+from mrdojo.judge.diagnose.combiners import broken_law
+from mrdojo.judge.diagnose.experiments import Experiments, decoded
+from mrdojo.judge.diagnose.mappers import carries_across_lines
+from mrdojo.judge.evidence import WIDTH
 from mrdojo.judge.judge import InvalidCase
 
 MAX_KEYS = 200
 
 
-def waived_rule(lab: Experiments) -> str | None:
+def bent_rule(lab: Experiments) -> str | None:
+    """The rule of a cluster without which the job would be right."""
+    steps = lab.smallest.run.steps
     if lab.mended_by(Probes(values_as_lists=True)):
         return "values-read-twice"
     if lab.mended_by(Probes(shared_state=True)):
-        return "shared-state"
+        is_within_a_step = lab.mended_by(Probes(shared_state=True, within_steps=True))
+        return "shared-state" if is_within_a_step else "state-between-steps"
+    if any(step.counters() for step in steps) and lab.mended_by(Probes(own_counters=True)):
+        return "counter-read-too-soon"
     if lab.has_combiner and lab.mended_by(combiner="skipped"):
         return broken_law(lab) or "combiner-changes-answer"
-    if _splits_equal_keys(lab):
+    if spellings := _two_spellings_of_a_key(lab):
+        lab.facts["Two keys"] = "\n".join(text[:WIDTH] for text in spellings)
         return "equal-keys-differ"
-    sent = [e.value for task in lab.watched.tasks for e in task.events if e.kind == "out"]
-    has_containers = any(value[:1] in "[{" for value in sent)
-    if (has_containers or lab.smallest.run.failure) and lab.mended_by(Probes(keep_types=True)):
-        return "int-key-became-text" if any("{" in value for value in sent) else "tuple-became-list"
+    return _type_lost_in_json(lab)
+
+
+def _two_spellings_of_a_key(lab: Experiments) -> tuple[str, str] | None:
+    """Keys that Python holds to be equal, for which the reducer was called separately."""
+    for step_run in lab.watched.steps:
+        events = [event for task in step_run.reduces for event in task.events]
+        texts = [event.key for event in events if event.kind == "in"][:MAX_KEYS]
+        keys = {text: key for text in texts if (key := decoded(text)) is not None}
+        for one, other in combinations(keys, 2):
+            if keys[one] == keys[other]:
+                return one, other
     return None
 
 
-def _splits_equal_keys(lab: Experiments) -> bool:
-    """Whether reducers were called more than once for keys that Python holds to be equal."""
-    for step_run in lab.watched.steps:
-        events = [event for task in step_run.reduces for event in task.events]
-        keys = [decoded(event.key) for event in events if event.kind == "in"][:MAX_KEYS]
-        if any(keys.count(key) > 1 for key in keys if key is not None):
-            return True
-    return False
+def _type_lost_in_json(lab: Experiments) -> str | None:
+    events = [event for task in lab.watched.tasks for event in task.events if event.kind == "out"]
+    sent = "\n".join(f"{event.key} {event.value}" for event in events)
+    has_number_as_dict_key = re.search(r'[{ ]"-?[0-9]+": ', sent)
+    if (has_number_as_dict_key or "[" in sent) and lab.mended_by(Probes(keep_types=True)):
+        return "int-key-became-text" if has_number_as_dict_key else "tuple-became-list"
+    return None
 
 
 def kinder_schedule(lab: Experiments) -> str | None:
     if lab.mended_by(order="reversed"):
         return "value-order"
-    if lab.mended_by(splits=EACH_LINE) and lab.map_output(1)[0] != lab.map_output(EACH_LINE)[0]:
+    if lab.mended_by(splits=EACH_LINE) and carries_across_lines(lab, EACH_LINE):
         return "carried-across-lines"
     return None
 
@@ -53,16 +70,16 @@ def tidier_input(lab: Experiments) -> str | None:
     if not lab.judge.input_kind.is_prose:
         return None
     with suppress(InvalidCase):
-        return _from_tidying(lab)
+        return _tidy_input_mends(lab)
     return None
 
 
-def _from_tidying(lab: Experiments) -> str | None:
+def _tidy_input_mends(lab: Experiments) -> str | None:
     case = lab.smallest.case
     # Only the model knows whether a side file's lines matter, or just its words.
     for tidy in (_plain_lines, words) if case.side_files else ():
         change = _tidying_sides(tidy)
-        alike = all(lab.judge.right_answer(change(w.case)) == w.answer for w in lab.witnesses)
+        alike = all(lab.judge.right_answer(change(f.case)) == f.answer for f in lab.failures)
         if alike and lab.mended_by(change=change):
             return "untidy-side-file"
     untidy = [line for _, line in case.documents() if line and line.split(" ") != words(line)]
