@@ -37,6 +37,7 @@ SHARE_FOR_ONE_RUN = 1 / 20  # of the audit's time
 # These are shares of the time that is left. The rest is for shrinking and explaining a fault.
 SHARE_FOR_IDLE_REDUCERS, SHARE_FOR_SEARCHING = 0.4, 0.7
 TOLERANCES_TO_SUGGEST = (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3)
+MOST_PRINTED = 2000  # characters
 PICKLE_START = b"\\x80"  # as mrjob's pickle protocols write it
 
 RANDOM = (
@@ -81,7 +82,14 @@ class Auditor:
                 "the job needs that much, allow more with --memory"
             ) from None
         except Crashed as crashed:
-            raise UserError(crash_with_its_cause(self.launch, crashed.run)) from None
+            text = crash_with_its_cause(self.launch, crashed.run)
+            # A reducer may crash only because of what went wrong in a mapper.
+            earlier = [
+                task.stderr for task in crashed.run.tasks if task.stderr and not task.failure
+            ]
+            if earlier:
+                text += f"\n\nAn earlier task printed:\n{earlier[0][:MOST_PRINTED].rstrip()}"
+            raise UserError(text) from None
         except OutOfTime:
             raise UserError(
                 f"the audit's {self.options.seconds:g} seconds ran out while {clock.doing}. "
@@ -172,7 +180,7 @@ class Auditor:
             found.append((search.smallest(differing), None))
         elif search.in_another_order and not self.options.any_order:
             found.append((search.smallest(search.in_another_order, any_order=False), "list-order"))
-        if idle:
+        if idle and (found or search.most_records):  # Otherwise the lack of records comes first.
             found.append((idle, "idle-reducer"))
         if not found:
             return

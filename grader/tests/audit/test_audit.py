@@ -98,7 +98,9 @@ def test_a_job_that_writes_nothing_is_shown_what_it_printed(tmp_path):
     assert finished.exit_code == 2
     assert re.search(r"(?s)no records in any run.*It printed +ls: .*lost.py", finished.stdout)
     with pytest.raises(UserError, match="no records"):
-        assert_sound(tmp_path / "sales.csv", mapper=mapper, reducer="cat")
+        assert_sound(tmp_path / "sales.csv", mapper=mapper, reducer="wc -l")
+    with pytest.raises(UserError, match="(?s)earlier task printed.*lost.py"):
+        assert_sound(tmp_path / "sales.csv", mapper=mapper, reducer="grep north")
 
 
 def test_a_filter_is_also_tried_on_the_lines_that_it_keeps(audit):
