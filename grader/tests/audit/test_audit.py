@@ -233,7 +233,7 @@ def test_the_function_for_pytest_fails_with_the_evidence(tmp_path):
     sample = SAMPLES["awk header by position"]
     sample.save_in(tmp_path)
     mapper, _, reducer = sample.scripts
-    with pytest.raises(AssertionError, match=r"(?s)first line of every split.*Second run +2 map tasks"):
+    with pytest.raises(AssertionError, match=r"(?s)skips the first.*Second run +2 map tasks"):
         assert_sound(tmp_path / "sales.csv", mapper=mapper, reducer=reducer, seconds=AMPLE_SECONDS)
 
 
