@@ -162,3 +162,8 @@ def test_what_cannot_be_modelled_is_refused_by_name(body, name, tmp_path):
 def test_a_mapper_can_be_run_by_hand():
     finished = python(INDEX, "--mapper", stdin="a\nb\n")
     assert lines_of(finished) == ['"a"\t[0, 1]', '"b"\t[2, 1]']
+
+
+def test_the_command_leaves_the_slow_import_of_mrjob_to_its_workers():
+    code = "import sys, mrdojo.engine.runners.launch; print('mrjob' in sys.modules)"
+    assert python("-c", code).stdout.strip() == "False"

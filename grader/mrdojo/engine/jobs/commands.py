@@ -15,6 +15,7 @@ from functools import partial
 from typing import IO, Any
 
 from mrdojo.engine.jobs.interface import Refusal
+from mrdojo.engine.jobs.sources import is_python
 from mrdojo.engine.messages import Stage, Step, shortened
 from mrdojo.engine.sandbox.children import end_group, end_with_parent
 from mrdojo.engine.shuffle.codec import Printed, lines_of, plain, with_plain_line_ends
@@ -169,15 +170,6 @@ def _program(name: str) -> list[str]:
     if os.path.isfile(name):
         return [sys.executable, name] if is_python(name) else [os.path.abspath(name)]
     return [sys.executable if name in ("python", "python3") and not shutil.which(name) else name]
-
-
-def first_line(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.readline(200)
-
-
-def is_python(path: str) -> bool:
-    return path.lower().endswith(".py") or bool(re.match(rb"\W*#!.*python", first_line(path)))
 
 
 def _end_with_the_task() -> None:

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import sys
 import warnings
 from collections.abc import Collection, Iterator
@@ -89,6 +90,15 @@ def _fits(paths: list[Path], found: dict[str, bytes]) -> bool:
         and sum(map(len, found.values())) + sum(sizes.values()) <= MAX_BYTES
         and all(size <= MAX_CODE_BYTES for path, size in sizes.items() if path.suffix == ".py")
     )
+
+
+def first_line(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.readline(200)
+
+
+def is_python(path: str) -> bool:
+    return path.lower().endswith(".py") or bool(re.match(rb"\W*#!.*python", first_line(path)))
 
 
 def runnable(source: bytes) -> bytes:

@@ -7,8 +7,7 @@ from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
-from mrdojo.engine.jobs.commands import first_line, is_python
-from mrdojo.engine.jobs.sources import JobTooLarge, job_files
+from mrdojo.engine.jobs.sources import JobTooLarge, first_line, is_python, job_files
 from mrdojo.engine.messages import Plan, Stage
 from mrdojo.errors import UserError
 
