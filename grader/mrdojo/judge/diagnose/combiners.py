@@ -12,13 +12,20 @@ def broken_law(lab: Experiments, shapes_count: bool = True) -> str | None:
 
     Ask only once the combiner is known to matter to the failure.
     """
-    for task in lab.watch(lab.smallest.case, LAPTOP).tasks:
+    run = lab.watch(lab.smallest.case, LAPTOP)
+    has_a_script = any("combiner" in step_run.step.commands for step_run in run.steps)
+    for task in run.tasks:
         taken = [e for e in task.events if e.stage == "combiner" and e.kind == "in"]
         given = [e for e in task.events if e.stage == "combiner" and e.kind == "out"]
-        keys = {event.key for event in taken}
-        if new_key := next((event.key for event in given if event.key not in keys), None):
-            lab.facts["Combiner"] = f"yields the key {new_key[:WIDTH]}, which it was not given"
-            return "combiner-changes-key"
+        # A script's input and output are noted apart, so their order says nothing.
+        keys = {event.key for event in taken} if has_a_script else set()
+        for event in (event for event in task.events if event.stage == "combiner"):
+            if event.kind == "in":
+                keys.add(event.key)
+            elif event.kind == "out" and event.key not in keys:
+                key = event.key[:WIDTH]
+                lab.facts["Combiner"] = f"yields the key {key}, which it had not been given"
+                return "combiner-changes-key"
         groups = [decoded(event.value) for event in taken]
         if not (shapes_count and all(isinstance(group, list) for group in groups)):
             continue  # Unless the values are JSON, their shapes cannot be read.
