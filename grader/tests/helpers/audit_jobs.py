@@ -202,6 +202,13 @@ SAMPLES = {
         COMBINE.format("mean(values)"),
         top="from statistics import mean",
     ),
+    "combiner yields another key of the input": job(
+        "combiner-changes-key",
+        "\ndef mapper(self, _, line):\n    yield line, 1",
+        COMBINE.format("sum(values)").replace("yield key", "yield key.lower()"),
+        TOTAL.replace("yield key", "yield key.lower()"),
+        inputs={"in.txt": "Oak\nelm\noak\n"},
+    ),
     "combiner counts": job(
         "combiner-not-repeatable",
         ROWS.format("region, 1"),
