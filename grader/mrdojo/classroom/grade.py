@@ -9,13 +9,12 @@ from pathlib import Path
 
 from mrdojo import shell
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks.results import ChallengeResult
 from mrdojo.checks.runner.reads import digest_of
 from mrdojo.classroom import adjustments, intake, options
 from mrdojo.classroom.adjustments import Adjustment, decision_on
 from mrdojo.classroom.checker import ClassChecker, Progress, require_confinement
 from mrdojo.classroom.late import DueDates, LateRule
-from mrdojo.classroom.marks import ClassMarks, StudentMarks, new_grade
+from mrdojo.classroom.marks import ClassMarks, Grade, StudentMarks, new_grade
 from mrdojo.classroom.options import Options
 from mrdojo.classroom.platforms.nbgrader import require_nbgrader
 from mrdojo.classroom.platforms.nbgrader.database import read_due_dates
@@ -46,8 +45,8 @@ def grade_assignment(given: Options, progress: Progress = lambda *_: None) -> Ou
 def _refuse_a_bad_start(given: Options) -> None:
     """What can be found wrong before the results folder is made."""
     record = upgrade.open_record(given.out)
-    options.course_for(given, record).find(given.challenges)
-    options.sheet_for(given, record)
+    options.choose_course(given, record).find(given.challenges)
+    options.choose_sheet(given, record)
     if given.gradebook:
         require_nbgrader()
     if not given.unconfined:
@@ -71,15 +70,25 @@ class _Run:
         self.is_upgrade = upgrade.is_of_format_1(self.record)
         self.remarks: list[str] = []
         outputs.refuse_to_lose_edits(self.out, self.record)
-        self.course = options.course_for(given, self.record)
+        last_course = self.record.course
+        self.course = options.choose_course(given, self.record)
+        if (
+            last_course
+            and self.record.course
+            and last_course.absolute != self.record.course.absolute
+        ):
+            self.remarks.append(
+                f"The course is now {self.record.course.absolute}, and was {last_course.absolute}. "
+                "If that is wrong, name the right one with --course."
+            )
         if self.is_upgrade and not given.course_file and not self.record.course:
             upgrade.refuse_another_course(self.out, self.record, self.course)
-        self.sheet = options.sheet_for(given, self.record)
-        self.gradebook = options.gradebook_for(given, self.record)
-        self.untouched: set[str] = set()  # The challenges that --challenge leaves as they are.
+        self.sheet, self.sheet_bytes = options.choose_sheet(given, self.record)
+        self.gradebook = options.choose_gradebook(given, self.record)
+        self.left_alone: set[str] = set()  # The challenges that --challenge leaves as they are.
         if given.challenges and not self.is_upgrade:
             named = {challenge.id for challenge in self.course.find(given.challenges)}
-            self.untouched = set(self.record.challenges) - named
+            self.left_alone = set(self.record.challenges) - named
 
     def finish(self) -> Outcome:
         record = self.record
@@ -90,7 +99,7 @@ class _Run:
         # 1. Who is in the class, with which work, and for which challenges.
         challenges = self._collect(rows)
         marks = self._list_marks(challenges, rows)
-        paths, notes = options.earlier_terms(self.given, record, self.course)
+        paths, notes = options.choose_earlier_terms(self.given, record, self.course)
         earlier = read_earlier(paths, self.course, self.store.scratch)
         marks.notes += notes
         if self.gradebook:
@@ -102,13 +111,21 @@ class _Run:
 
         # 2. How late each job is, and what it earns. Nothing is saved until the tests are proved.
         self._note_lateness(marks)
-        checked = self._check(marks)
+        with ClassChecker(
+            self.course, challenges, self.store, not self.given.unconfined
+        ) as checker:
+            to_check = self._jobs_to_check(marks, checker)
+            self._prove(
+                [c for c in challenges if any(g.challenge == c.id for g in to_check)], checker
+            )
+            self._remember_the_work(challenges)  # An interrupted run resumes from here.
+            checked = checker.check(to_check, self.progress)
 
         # 3. The tables, the pages and what goes back to the platform.
         self.progress("comparing the jobs", 1)
         pairs = compare_class(marks, earlier, self.store.similarity)
         self.progress("writing the pages", 1)
-        self._scale_to_the_sheet(marks)
+        self._add_names_and_scale_for_pages(marks)
         drafts = self.store.scratch / "drafts"
         sheet_name = Path(record.sheet.absolute).name if record.sheet else ""
         outputs.write_drafts(marks, pairs, self.sheet, sheet_name, drafts)
@@ -138,7 +155,7 @@ class _Run:
         arriving = None
         if given.submissions:
             arriving = intake.Intake(given.submissions, record, self.sheet, rows)
-            arriving.add(self.course, self.store, self.untouched)
+            arriving.add(self.course, self.store, self.left_alone)
         for name in students_to_drop:
             intake.drop_student(name, record, self.sheet)
         if self.is_upgrade:
@@ -146,9 +163,9 @@ class _Run:
             upgrade.refuse_part_of_the_class(self.out, record, present)
         if not record.students:
             raise UserError(f"{self.out}: would have no student left")
-        challenges = options.fix_challenges(record, self.course)
+        challenges = options.choose_challenges(record, self.course)
         if arriving:
-            self.remarks += arriving.remarks(self.untouched)
+            self.remarks += arriving.remarks(self.left_alone)
         return challenges
 
     def _list_marks(self, challenges: list[Challenge], rows: list[Adjustment]) -> ClassMarks:
@@ -173,11 +190,11 @@ class _Run:
                 students.append(student)
             if all(row.score is None for row in own_rows):
                 marks.absent.append(f"{student.name} ({student.platform_id})")
-        set_work = {*points, *record.dropped}
+        assigned = {*points, *record.dropped}
         for student in sorted(students, key=lambda student: student.id):
             own_rows = decisions.get(student.id, [])
             grades = [
-                new_grade(student, challenge, maximum, decision_on(challenge, own_rows), set_work)
+                new_grade(student, challenge, maximum, decision_on(challenge, own_rows), assigned)
                 for challenge, maximum in points.items()
             ]
             marks.students.append(StudentMarks(student, grades, student.name))
@@ -199,39 +216,31 @@ class _Run:
                 "newer, download the worksheet again and name it with --sheet."
             )
 
-    def _check(self, marks: ClassMarks) -> int:
-        """Give each job its result, and return how many had to be run."""
-        confined = not self.given.unconfined
-        with ClassChecker(self.course, marks.challenges, self.store, confined) as checker:
-            to_check, out_of_date = [], 0
-            for grade in (grade for grade in marks.all_grades if grade.job):
-                key = changes.last_result_key(self.record, grade)
-                if grade.challenge in self.untouched and key and (kept := self.store.get(key)):
-                    grade.result, grade.result_key = kept, key
-                    out_of_date += not checker.is_checked(grade)
-                else:
-                    to_check.append(grade)
-            in_use = {grade.challenge for grade in to_check}
-            self.progress("trying the course's own solutions", 0)
-            proofs = checker.prove([each for each in marks.challenges if each.id in in_use])
-            self._refuse_fewer_tests(marks.challenges, proofs)
-            self._remember_the_work(marks.challenges)  # An interrupted run resumes from here.
-            checked = checker.check(to_check, self.progress)
+    def _jobs_to_check(self, marks: ClassMarks, checker: ClassChecker) -> list[Grade]:
+        """All but those of the challenges that are left alone, which get their last results."""
+        to_check, out_of_date = [], 0
+        for grade in (grade for grade in marks.all_grades if grade.job):
+            key = changes.last_result_key(self.record, grade)
+            if grade.challenge in self.left_alone and key and (kept := self.store.get(key)):
+                grade.result, grade.result_key = kept, key
+                out_of_date += not checker.is_checked(grade)
+            else:
+                to_check.append(grade)
         if out_of_date:
             self.remarks.append(
                 f"{out_of_date} marks for other challenges are from tests or limits that have "
                 "changed since. To check them again, run: "
                 + shell.command("mrdojo", "grade", "--out", self.out)
             )
-        return checked
+        return to_check
 
-    def _refuse_fewer_tests(
-        self, challenges: list[Challenge], proofs: dict[str, ChallengeResult]
-    ) -> None:
-        """In a folder from an earlier release, only the stored results tell which tests marked."""
+    def _prove(self, challenges: list[Challenge], checker: ClassChecker) -> None:
+        self.progress("trying the course's own solutions", 0)
+        proofs = checker.prove(challenges)
+        # In a folder from an earlier release, only the stored results tell which tests marked it.
         if self.record.own_tests is not None:
             return
-        for challenge in (each for each in challenges if each.is_built_in and each.id in proofs):
+        for challenge in (each for each in challenges if each.is_built_in):
             keys = changes.last_result_keys(self.record, challenge.id)
             results = filter(None, map(self.store.get, keys))
             ran = {c.name for result in results for c in result.checks if c.status != "skipped"}
@@ -242,8 +251,8 @@ class _Run:
         record = self.record
         if self.is_upgrade:
             self.remarks.append(upgrade.adopt_old_files(self.out, record))
-        if sheet := options.sheet_path(self.given, record):
-            save(options.copy_of_sheet(self.out), sheet.read_bytes())
+        if self.sheet:
+            save(options.copy_of_sheet(self.out), self.sheet_bytes)
         record.own_tests = {
             each.id: str(each.folder) for each in challenges if not each.is_built_in
         }
@@ -254,7 +263,7 @@ class _Run:
 
     # Step 3
 
-    def _scale_to_the_sheet(self, marks: ClassMarks) -> None:
+    def _add_names_and_scale_for_pages(self, marks: ClassMarks) -> None:
         """The pages give each student's name and total as the platform will show them."""
         for each in marks.students:
             if self.sheet and (entry := self.sheet.entry_of(each.student)):

@@ -33,8 +33,8 @@ class Intake:
         self._choices = [replace(row, challenge=row.challenge or only) for row in rows if row.file]
         self._arrivals: dict[str, Student] = {}  # What was read, by each student's id in the class.
 
-    def add(self, course: Course, store: Store, untouched: Collection[str]) -> None:
-        """For the `untouched` challenges, known students keep the work that they had."""
+    def add(self, course: Course, store: Store, left_alone: Collection[str]) -> None:
+        """For the challenges that are `left_alone`, known students keep the work that they had."""
         download = read_class(
             self._source,
             course,
@@ -52,7 +52,7 @@ class Intake:
                 for each in arrival.submissions
             ]
             for submission in arrival.submissions:
-                if is_new or submission.challenge not in untouched:
+                if is_new or submission.challenge not in left_alone:
                     student.add(submission)
             self._arrivals[student.id] = arrival
         self._record.students = self._roster.students
@@ -79,22 +79,26 @@ class Intake:
                 f"holds an assignment of {', '.join(ours)}. Give each assignment its own --out"
             )
 
-    def remarks(self, untouched: Collection[str]) -> list[str]:
+    def remarks(self, left_alone: Collection[str]) -> list[str]:
         """Where the results are not simply what this folder or zip holds."""
-        kept, outdone, extra = [], [], set()
+        kept, extra = [], set()
+        outdone: list[str] = []
+        overruled: list[str] = []
         for student in self._record.students:
             if student.id not in self._arrivals:
                 kept.append(student.id)
                 continue
-            for new in self._arrivals[student.id].submissions:
-                if not new.is_work or new.challenge in untouched:
+            arrived = self._arrivals[student.id].submissions
+            for new in arrived:
+                if not new.is_work or new.challenge in left_alone:
                     continue
                 chosen_file = decision_on(new.challenge, self._choices_of(student)).file
                 counting = student.submission_for(new.challenge, chosen_file or "")
                 if new.challenge not in self._record.challenges:
                     extra.add(new.challenge)
-                elif counting and counting.identity != new.identity:
-                    outdone.append(f"{student.id}'s {new.challenge} (from {counting.source})")
+                elif counting and counting.identity not in (each.identity for each in arrived):
+                    which = overruled if counting.chosen_file else outdone
+                    which.append(f"{student.id}'s {new.challenge} (from {counting.source})")
         remarks = []
         if kept:
             remarks.append(
@@ -103,7 +107,13 @@ class Intake:
             )
         if outdone:
             remarks.append(
-                f"Newer work counts in place of that in {self._source}: {_some(outdone)}."
+                f"Newer work counts in place of that in {self._source}: {_some(outdone)}. To go "
+                "back, name the older job under file in adjustments.csv, and run this again."
+            )
+        if overruled:
+            remarks.append(
+                f"A file that adjustments.csv names counts in place of the work in {self._source}: "
+                f"{_some(overruled)}."
             )
         if extra:
             remarks.append(
@@ -133,11 +143,13 @@ def drop_challenge(challenge: str, record: Record) -> None:
 
 
 def drop_student(name: str, record: Record, sheet: Sheet | None) -> None:
-    found = Roster(record.students, sheet).matches(name)
+    roster = Roster(record.students, sheet)
+    found = roster.matches(name)
     if len(found) > 1:
         ids = " or ".join(student.id for student in found)
         raise UserError(f"--drop {name}: could be {ids}. Name one of those")
     if not (found or name in record.last_marks or name in record.dropped):
         raise UserError(f"--drop {name}: is neither a student nor a challenge in grades.csv")
     record.students = [student for student in record.students if student not in found]
-    record.dropped = sorted({*record.dropped, name, *(student.id for student in found)})
+    known_as = [id for student in found for id in roster.ids_of(student)]
+    record.dropped = sorted({*record.dropped, name, *known_as})

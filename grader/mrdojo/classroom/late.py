@@ -72,7 +72,7 @@ class LateRule:
         own = self._as_told(grade, work)
         # The instructor who picks one of a platform's uploads picks its lateness too.
         is_picked = work.chosen_file and own is not None
-        replaced = [] if is_picked else grade.student.replaced_by(work)
+        replaced = [] if is_picked else grade.student.work_before(work)
         latest = own or Lateness(handed_in=work.handed_in)
         for earlier in replaced:
             before = self._as_told(grade, earlier)

@@ -1,5 +1,6 @@
 """A class's marks. Every table, page, sheet and gradebook takes its figures from here."""
 
+import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -198,36 +199,54 @@ def new_grade(
     challenge: str,
     points: float,
     adjustment: Adjustment,
-    set_work: Collection[str],
+    assigned: Collection[str],
 ) -> Grade:
     """A mark with the work that counts, which is still to be checked.
 
-    `set_work` has the challenges that the class was asked to do. A job that is named after any
+    `assigned` has the challenges that the class was asked to do. A job that is named after any
     other may only be misnamed, so it is unused code.
     """
     work = student.submission_for(challenge, adjustment.file or "")
-    if _choice_has_changed(student, challenge, adjustment):
+    if _choice_is_unread(student, challenge, adjustment):
         problem = "the choice of file has changed, so the submissions must be graded again"
         work = Submission(challenge, problem=problem)
-    elif not (work and work.chosen_file) and (others := _jobs_outside(set_work, student)):
-        work = work or Submission(challenge)
-        work = replace(work, unused=(*work.unused, *others))
+    elif not (work and work.chosen_file):
+        if work and work.job:
+            work = _with_parted_helpers(work, work.job.parent, student)
+        if others := _jobs_outside(assigned, student):
+            work = work or Submission(challenge)
+            work = replace(work, unused=(*work.unused, *others))
     return Grade(student, challenge, points, work, adjustment)
 
 
-def _choice_has_changed(student: Student, challenge: str, adjustment: Adjustment) -> bool:
+def _choice_is_unread(student: Student, challenge: str, adjustment: Adjustment) -> bool:
     """Only the job is kept of an upload, so another file cannot be picked without the upload."""
     history = student.history(challenge)
-    if adjustment.file:
-        # A row for all challenges names a folder or archive, which may have only some jobs.
-        among = history if adjustment.challenge else student.submissions
-        return not any(each.chosen_file == adjustment.file for each in among)
-    return bool(history and history[-1].chosen_file)
+    if not adjustment.file:  # An earlier release kept only the chosen job.
+        return bool(history) and all(each.chosen_file for each in history)
+    # A row for all challenges names a folder or archive, which may have only some of the jobs.
+    among = history if adjustment.challenge else student.submissions
+    return not any(each.chosen_file == adjustment.file for each in among)
 
 
-def _jobs_outside(set_work: Collection[str], student: Student) -> list[UnusedFile]:
+def _with_parted_helpers(work: Submission, folder: Path, student: Student) -> Submission:
+    """A student who sends a correction may send only the job, or only a helper."""
+    unused = [
+        replace(file, kind="job", reason="is another version of one of the job's files")
+        if file.kind == "code" and file.origin.rpartition("/")[2] in os.listdir(folder)
+        else file
+        for file in work.unused
+    ]
+    for earlier in student.work_before(work):
+        names = os.listdir(earlier.job.parent) if earlier.job else []
+        for name in sorted(set(names) - set(os.listdir(folder))):
+            unused.append(UnusedFile(name, f"came only with the earlier {earlier.origin}", "code"))
+    return replace(work, unused=tuple(unused))
+
+
+def _jobs_outside(assigned: Collection[str], student: Student) -> list[UnusedFile]:
     found = []
-    for challenge in sorted({each.challenge for each in student.submissions} - set(set_work)):
+    for challenge in sorted({each.challenge for each in student.submissions} - set(assigned)):
         work = student.submission_for(challenge)
         if not (work and work.job and work.is_work):
             continue

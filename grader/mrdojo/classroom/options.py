@@ -1,4 +1,7 @@
-"""What a `grade` command says, completed by what its results folder remembers."""
+"""What a `grade` command says, completed by what its results folder remembers.
+
+Each `choose_` function also notes its choice in the record, for the next run.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -33,7 +36,7 @@ class Options:
 # The course
 
 
-def course_for(options: Options, record: Record) -> Course:
+def choose_course(options: Options, record: Record) -> Course:
     """The course that is named, or else the one remembered, or else the current folder's."""
     first_place = record.course
     if options.course_file:
@@ -104,7 +107,7 @@ def declared_challenges(options: Options, record: Record, course: Course) -> lis
                 "grade into another folder"
             )
         return had + added
-    if set(named) == set(had):  # This answers the question that `fix_challenges` may have asked.
+    if set(named) == set(had):  # This answers the question that `choose_challenges` may have asked.
         record.total_is_settled = True
     if named or record.challenges_were_named or not listed:
         return had
@@ -116,7 +119,7 @@ def declared_challenges(options: Options, record: Record, course: Course) -> lis
     return listed
 
 
-def fix_challenges(record: Record, course: Course) -> list[Challenge]:
+def choose_challenges(record: Record, course: Course) -> list[Challenge]:
     """If nothing has named them, they are those that anyone in the first run has worked on."""
     begun = [{s.challenge for s in each.submissions if s.is_work} for each in record.students]
     counts = Counter(challenge for challenges in begun for challenge in challenges)
@@ -162,37 +165,45 @@ def read_sheet(path: Path, column: str | None = None) -> Sheet:
     return sheet
 
 
-def sheet_path(options: Options, record: Record) -> Path | None:
-    """The sheet that is named, or else the one remembered, or the copy of it if it is gone."""
-    out = options.out
+def choose_sheet(options: Options, record: Record) -> tuple[Sheet | None, bytes]:
+    """The sheet that is named, or else the one remembered, with the bytes to keep of it.
+
+    A remembered one that is gone, or has become another assignment's, gives way to our copy.
+    """
+    out, copy = options.out, copy_of_sheet(options.out)
+    kept = read_sheet(copy, record.column) if record.sheet and copy.is_file() else None
     if options.sheet:
         if options.sheet.resolve() in {(out / name).resolve() for name in record.written}:
             raise UserError(f"{options.sheet}: grading wrote this. Name the sheet as downloaded")
         record.sheet = Place.of(options.sheet, out)
-        return options.sheet
     if not record.sheet:
-        return None
-    return record.sheet.path(out) if record.sheet.path(out).exists() else copy_of_sheet(out)
+        return None, b""
+    path = options.sheet or record.sheet.path(out)
+    try:
+        sheet = read_sheet(path, options.column or record.column)
+    except UserError:
+        if options.column or not (options.sheet or kept):
+            raise
+        path = options.sheet or copy
+        sheet = read_sheet(path, None if options.sheet else record.column)
+    is_in_use = kept and any(map(kept.entry_of, record.students))
+    if kept and is_in_use and not options.column and not sheet.is_for_the_assignment_of(kept):
+        if options.sheet:
+            raise UserError(
+                f"{path}: is for another assignment than the sheet that {out} was graded with. "
+                "Give each assignment its own --out. If these marks do belong in it, add "
+                + shell.command("--column", sheet.column)
+            )
+        path, sheet = copy, kept
+    record.column = sheet.column
+    return sheet, path.read_bytes()
 
 
 def copy_of_sheet(out: Path) -> Path:
     return out / store.FOLDER / "sheet.csv"
 
 
-def sheet_for(options: Options, record: Record) -> Sheet | None:
-    if not (path := sheet_path(options, record)):
-        return None
-    try:
-        sheet = read_sheet(path, options.column or record.column)
-    except UserError:
-        if options.column or not options.sheet:
-            raise
-        sheet = read_sheet(path)  # Another sheet need not have the column of the last.
-    record.column = sheet.column
-    return sheet
-
-
-def gradebook_for(options: Options, record: Record) -> Path | None:
+def choose_gradebook(options: Options, record: Record) -> Path | None:
     """The gradebook to write to. Due dates are read from one beside the submissions as well."""
     if options.gradebook:
         record.gradebook = record.due_dates = Place.of(options.gradebook, options.out)
@@ -204,7 +215,9 @@ def gradebook_for(options: Options, record: Record) -> Path | None:
     return options.gradebook or (record.gradebook.path(options.out) if record.gradebook else None)
 
 
-def earlier_terms(options: Options, record: Record, course: Course) -> tuple[list[Path], list[str]]:
+def choose_earlier_terms(
+    options: Options, record: Record, course: Course
+) -> tuple[list[Path], list[str]]:
     """The course's earlier terms and those named, or else remembered; and a note on any gone."""
     if options.earlier:
         record.earlier = [Place.of(path, options.out) for path in options.earlier]

@@ -58,7 +58,7 @@ class Roster:
             self._with_work.pop(student.id, None)
             student.id, student.name, student.email = arrival.id, arrival.name, arrival.email
             student.platform, student.platform_id = arrival.platform, arrival.platform_id
-            student.upload_number = arrival.upload_number
+            student.last_upload = arrival.last_upload
         self._with_work[student.id] = student
         if entry:
             self._by_row[entry.row.number] = student
@@ -87,12 +87,15 @@ class Roster:
         dropped = {id.casefold() for id in dropped}
         for row in rows:
             found = self.matches(row.student)
+            has_work = any(student.id in self._with_work for student in found)
+            if row.student.casefold() in dropped and not has_work:
+                continue
             if len(found) == 1:
                 by_student[found[0].id].append(row)
             elif found:
                 ids = " or ".join(student.id for student in found)
                 raise UserError(f'{row.row}: "{row.student}" could be {ids}. Write one of those')
-            elif row.student.casefold() not in dropped:
+            else:
                 close = get_close_matches(row.student, self._with_work, n=1)
                 advice = f"Did you mean {close[0]}?" if close else "Use an id from grades.csv."
                 raise UserError(f'{row.row}: there is no student "{row.student}". {advice}')

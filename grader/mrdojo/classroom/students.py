@@ -35,7 +35,9 @@ class Submission:
     is_starter: bool = False  # Whether the job is still as it was handed out.
     problem: str = ""  # Why no job could be picked, though there seems to be one.
     unused: tuple[UnusedFile, ...] = ()
-    chosen_file: str = ""  # The `file` in adjustments.csv by which the job was picked, if any.
+    # The `file` in adjustments.csv that picked this job. Such a submission is kept beside the one
+    # that the usual rules give, and counts for as long as that row stays.
+    chosen_file: str = ""
 
     source: str = ""  # The folder or zip that `grade` was given.
     platform: Platform = "folder"
@@ -56,6 +58,14 @@ class Submission:
         arrival = self.platform, self.handed_in, self.upload_number
         return self.challenge, contents, self.chosen_file, arrival
 
+    def is_newer_than(self, other: "Submission") -> bool:
+        """Whether a platform says so. On Gradescope, a student may go back to an older upload."""
+        if not self.job or (self.challenge, self.platform) != (other.challenge, other.platform):
+            return False
+        if self.platform == "nbgrader" and self.handed_in and other.handed_in:
+            return self.handed_in > other.handed_in
+        return self.upload_number > other.upload_number
+
 
 @dataclass
 class Student:
@@ -64,30 +74,28 @@ class Student:
     platform: Platform = "folder"
     platform_id: str | None = None  # Canvas's or Moodle's number for the student.
     email: str = ""
-    upload_number: int = 0  # Of one of their files. Canvas needs it to take feedback back.
+    last_upload: int = 0  # Canvas takes feedback back under the number of one of their files.
     submissions: list[Submission] = field(default_factory=list)  # The newest is last.
 
     def history(self, challenge: str) -> list[Submission]:
         return [each for each in self.submissions if each.challenge == challenge]
 
     def add(self, new: Submission) -> None:
-        """New work goes last. Work that is only read again keeps its place.
+        """Put it in its place in the history, which is last unless it is known to be older.
 
-        So a correction that came by e-mail outlasts a regrading of the class. But a folder that
-        brought the work that counts can go back to an earlier version.
+        Work that is only read again is not new, so a correction that came by e-mail outlasts a
+        regrading of the class. But a folder may go back on the work that it brought itself.
         """
+        counting = self.submission_for(new.challenge, new.chosen_file)
+        is_a_correction = new.is_work and counting and counting.source == new.source
         identities = [each.identity for each in self.submissions]
-        if new.identity not in identities:
-            self.submissions.append(new)
-            return
-        place = identities.index(new.identity)
-        last = self.history(new.challenge)[-1]
-        counting = last if last.chosen_file else self.submission_for(new.challenge)
-        if counting and counting.source == new.source and (new.is_work or last.chosen_file):
+        if new.identity in identities:
+            place = identities.index(new.identity)
             del self.submissions[place]
-            self.submissions.append(new)
         else:
-            self.submissions[place] = new
+            newer = [n for n, each in enumerate(self.submissions) if each.is_newer_than(new)]
+            place = min(newer, default=len(self.submissions))
+        self.submissions.insert(len(self.submissions) if is_a_correction else place, new)
 
     def submission_for(self, challenge: str, chosen_file: str = "") -> Submission | None:
         """The submission that counts: the newest work, unless the instructor chose a file.
@@ -109,12 +117,13 @@ class Student:
         unused = {file.origin: file for each in since for file in each.unused}
         return replace(counting, unused=tuple(f for f in unused.values() if f.digest not in jobs))
 
-    def replaced_by(self, submission: Submission) -> list[Submission]:
+    def work_before(self, submission: Submission) -> list[Submission]:
         """The earlier work that this one takes the place of, with what may have been work."""
         history = self.history(submission.challenge)
         place = [replace(each, unused=()) for each in history].index(replace(submission, unused=()))
         return [
             each
             for each in history[:place]
-            if each.is_work or any(file.kind != "text" for file in each.unused)
+            if not each.chosen_file
+            and (each.is_work or any(file.kind != "text" for file in each.unused))
         ]

@@ -135,8 +135,58 @@ def test_a_chosen_file_settles_a_held_mark_and_outlasts_other_work():
     grade("late")
     assert scores() == {"s1": "9 5"}
     adjust("student\n")
-    assert "the submissions must be graded again" in grade()
-    assert "these jobs differ" in grade("class")
+    assert "these jobs differ" in grade()
+
+
+def test_an_e_mailed_job_counts_again_once_a_chosen_file_is_given_up(canvas):
+    hand_in("mail", "s1", 3)
+    grade("mail")
+    adjust("student,challenge,file\ns1,word-count,one_101_9001_word_count.py")
+    grade("class")
+    assert "A file that adjustments.csv names" in grade("mail") and scores()["one_101"] == "10 4"
+    adjust("student\n")
+    grade("class")
+    assert scores()["one_101"] == "3 4"
+
+
+def test_an_older_download_from_canvas_replaces_nothing(canvas):
+    write(Path("old/one_101_8000_word_count.py"), job(1))
+    assert "Newer work counts" in grade("old") and scores()["one_101"] == "10 4"
+
+
+def test_a_score_does_not_bring_back_a_student_who_was_dropped(canvas):
+    adjust("student,score\ns2,7")
+    grade(drop=("two_102",))
+    assert list(scores()) == ["one_101"] and uploaded()[1] == ""
+
+
+def test_another_assignments_sheet_is_not_filled_by_a_slip(canvas):
+    write(Path("next.csv"), CANVAS.replace("Week 1 (7)", "Week 2 (8)"))
+    with pytest.raises(UserError, match="for another assignment .* --column"):
+        grade(sheet="next.csv")
+    grade(sheet="next.csv", column="Week 2")
+    assert table("out/upload-next.csv")[1]["Week 2 (8)"] == "70.00"
+
+
+def test_next_weeks_worksheet_saved_over_this_weeks_changes_nothing():
+    write(Path("course.toml"), LATE)
+    grade("class", sheet=moodle("class", ["Submitted for grading - 2 hours late"]))
+    moodle("next", ["Submitted for grading"], first_number=50).replace("class.csv")
+    assert (
+        "Marks that changed" not in grade() and table("out/upload-class.csv")[0]["Grade"] == "18.00"
+    )
+
+
+@pytest.mark.parametrize(
+    "mailed", [{"word_count.py": "import helper\nEARNS = 0"}, {"helper.py": "X = 2"}]
+)
+def test_a_correction_that_parts_a_job_from_its_helper_is_held(mailed):
+    for name, code in {"word_count.py": "import helper\nEARNS = 7", "helper.py": "X = 1"}.items():
+        write(Path("class/s1", name), code)
+    grade("class")
+    for name, code in mailed.items():
+        write(Path("mail/s1", name), code)
+    assert "helper.py" in grade("mail") and scores() == {"s1": "needs-review"}
 
 
 def test_a_decision_about_a_student_who_left_waits_for_them(canvas):

@@ -91,12 +91,12 @@ def _likeliest(found: list[CanvasName], usual_upload: float | None) -> CanvasNam
 
 def feedback_name(student: Student) -> str:
     """Canvas splits a name at its underscores, and looks for its two numbers in the parts."""
-    if not student.upload_number:
+    if not student.last_upload:
         return ""
     if not student.platform_id:  # An anonymous download.
-        return f"{student.id}_{student.upload_number}_feedback.html"
+        return f"{student.id}_{student.last_upload}_feedback.html"
     letters = re.sub(r"[\W\d_]", "", student.name) or "student"
-    return f"{letters}_{student.platform_id}_{student.upload_number}_feedback.html"
+    return f"{letters}_{student.platform_id}_{student.last_upload}_feedback.html"
 
 
 # The gradebook. Its headers are English in every language.
@@ -117,6 +117,9 @@ class CanvasSheet(Sheet):
 
     def why_not_excused(self, entry: Entry) -> str:
         return entry.closed
+
+    def is_for_the_assignment_of(self, other: Sheet) -> bool:
+        return _spellings(self.column)[-1] == _spellings(other.column)[-1]  # Its number, if any.
 
     @property
     def separator(self) -> str:

@@ -54,6 +54,11 @@ class MoodleSheet(Sheet):
     def why_not_excused(self, entry: Entry) -> str:
         return "excused; exclude this grade in Moodle"
 
+    def is_for_the_assignment_of(self, other: Sheet) -> bool:
+        """Moodle numbers its participants anew for each assignment."""
+        ours = {entry.platform_id for entry in self.entries}
+        return any(entry.platform_id in ours for entry in other.entries)
+
     def is_named(self, entry: Entry, name: str) -> bool:
         """Moodle numbers groups and participants separately, so equal ids can be a coincidence.
 

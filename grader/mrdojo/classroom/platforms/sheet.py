@@ -72,6 +72,10 @@ class Sheet(ABC):
     def why_not_excused(self, entry: Entry) -> str:
         """Why the sheet cannot excuse this student, or an empty string if it can."""
 
+    @abstractmethod
+    def is_for_the_assignment_of(self, other: "Sheet") -> bool:
+        """Whether both are sheets of one assignment, though downloaded at different times."""
+
     @property
     def separator(self) -> str:
         """The one that the platform expects between cells."""
@@ -148,7 +152,8 @@ class Sheet(ABC):
 
     def _reason_to_leave(self, entry: Entry, claims: list[StudentMarks]) -> str:
         if len(claims) > 1:
-            return "several submissions match: " + ", ".join(each.student.id for each in claims)
+            ids = ", ".join(each.student.id for each in claims)
+            return f"several submissions match: {ids}. Use --drop on one, and grade its work again"
         [marks] = claims
         if marks.excused:
             return self.why_not_excused(entry)

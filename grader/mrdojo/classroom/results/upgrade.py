@@ -58,8 +58,8 @@ def _from_format_2(old: dict[str, Any]) -> dict[str, Any]:
         for id, parcel in delivery["parcels"].items():
             student = parcel["student"]
             if id not in students or student["platform"] != "folder":
-                upload_number = int(student.get("upload_id") or 0)
-                students[id] = student | {"upload_number": upload_number, "submissions": []}
+                last_upload = int(student.get("upload_id") or 0)
+                students[id] = student | {"last_upload": last_upload, "submissions": []}
             for challenge, piece in parcel["pieces"].items():
                 submission = _submission(challenge, piece, parcel) | {"source": source}
                 arrivals.append((piece["arrived"], id, submission))

@@ -108,8 +108,8 @@ def read_student(
 def _opened(source: Path, opened: ExitStack) -> Folder:
     if source.is_dir():
         return Folder(source.name, "", files_in_folder(source))
-    if not source.is_file():
-        raise Unusable("is not an ordinary file")
+    if not source.is_file() or source.suffix.lower() in (".py", ".ipynb"):
+        raise Unusable("is neither a folder nor a zip")
     return layouts.open_class_zip(source, "", limits.CLASS_ZIP_INDEX_BYTES, opened)
 
 
@@ -144,6 +144,7 @@ class _Reader:
     def _submissions(
         self, part: StudentFiles, choices: Sequence[Adjustment], folder: Path, copies: Path
     ) -> tuple[list[Submission], dict[str, UserError]]:
+        """The student's submissions, and an error for each choice that leads to no job."""
         known = self.known
         is_nbgrader = part.student.platform == "nbgrader"
         stamps = [f for f in part.files if is_nbgrader and f.place[1:] == (TIMESTAMP_FILE,)]
@@ -153,61 +154,56 @@ class _Reader:
         if is_nbgrader:
             current = _without_what_notebooks_rewrite(current, known)
 
-        found: dict[str, Submission] = {}
-        job_files: dict[str, File] = {}
-        used: set[File] = set()
-        met_choices = set()
-        for challenge in known.challenges:
-            choice, candidates = self._candidates(challenge, current, choices)
-            if not candidates:
-                continue
-            met_choices.add(choice)
+        def job_among(candidates: list[File], challenge: str) -> tuple[Submission, list[File]]:
+            """The submission, and the files that it uses with the job first."""
             candidates.sort(key=partial(_preference, challenge, known, times))
-            used.update(candidates)
+            copy = Path(tempfile.mkdtemp(dir=copies))
             try:
-                job = jobs.the_one_job(candidates, challenge, current, known, copies / challenge)
+                job = jobs.the_one_job(candidates, challenge, current, known, copy)
             except Unusable as problem:
                 bare = self._bare_submission(challenge, part, candidates, times)
-                found[challenge] = replace(bare, problem=printable(str(problem)))
-            else:
-                used.update(job.helpers.values())
-                job_files[challenge] = job.file
-                found[challenge] = replace(
-                    self._bare_submission(challenge, part, [job.file], times),
-                    job=job.path,
-                    origin=printable(job.file.origin),
-                    digest=job.file.digest,
-                    is_starter=known.is_starter(job.file.text),
-                )
-            found[challenge] = replace(found[challenge], chosen_file=choice.file or "")
+                return replace(bare, problem=printable(str(problem))), candidates
+            submission = replace(
+                self._bare_submission(challenge, part, [job.file], times),
+                job=job.path,
+                origin=printable(job.file.origin),
+                digest=job.file.digest,
+                is_starter=known.is_starter(job.file.text),
+            )
+            return submission, [job.file, *candidates, *job.helpers.values()]
 
-        # An identical copy of a file that is used adds nothing to it.
-        digests = {file.digest for file in used if file.text.strip()}
-        unused = [file for file in files if file not in used and file.digest not in digests]
+        # The jobs by the usual rules, and beside them those that the instructor chose.
+        found: dict[str, tuple[Submission, list[File]]] = {}
+        chosen: dict[str, tuple[Submission, list[File]]] = {}
+        unmet = list(choices)
+        for challenge in known.challenges:
+            if candidates := jobs.candidates(challenge, current, known):
+                found[challenge] = job_among(candidates, challenge)
+            own = [choice for choice in choices if choice.challenge == challenge]
+            for choice in own or [choice for choice in choices if not choice.challenge]:
+                if candidates := jobs.chosen_by(choice, challenge, current, known, self._source):
+                    submission, uses = job_among(candidates, challenge)
+                    chosen[challenge] = replace(submission, chosen_file=choice.file or ""), uses
+                    unmet = [each for each in unmet if each != choice]
+
+        unused = _without([file for _, uses in found.values() for file in uses], files)
         unused = [file for file in unused if not was_handed_out(file, known)]
         bad_times = [UnusedFile(f.origin, _BAD_TIME) for f in stamps if not times[f.place[0]]]
+        submissions = []
         for challenge in known.challenges:
-            # In nbgrader's layout, each challenge may be an assignment with its own folder.
-            near = [f for f in unused if not (is_nbgrader and _is_elsewhere(f, challenge, known))]
-            described = (*unused_for(challenge, job_files.get(challenge), near, known), *bad_times)
-            if challenge not in found and described:
-                found[challenge] = self._bare_submission(challenge, part, near, times)
-            if challenge in found and not found[challenge].chosen_file:
-                found[challenge] = replace(found[challenge], unused=described)
-
-        unmet = [choice for choice in choices if choice not in met_choices]
-        wrong = {choice.row: jobs.wrong_choice(choice, current, self._source) for choice in unmet}
-        return list(found.values()), wrong
-
-    def _candidates(
-        self, challenge: str, files: list[File], choices: Sequence[Adjustment]
-    ) -> tuple[Adjustment, list[File]]:
-        """The files that may be the job, and the instructor's row if that picked them."""
-        own = [choice for choice in choices if choice.challenge == challenge]
-        for choice in own or [choice for choice in choices if not choice.challenge]:
-            if chosen := jobs.chosen_by(choice, challenge, files, self.known, self._source):
-                return choice, chosen
-        return Adjustment(), jobs.candidates(challenge, files, self.known)
+            elsewhere = [
+                file for id, (_, uses) in chosen.items() if id != challenge for file in uses
+            ]
+            near = _without(elsewhere, unused)
+            if is_nbgrader:  # Each challenge may be an assignment, with a folder of its own.
+                near = [f for f in near if known.of_folder(f.place[0]) in (None, challenge)]
+            bare = self._bare_submission(challenge, part, near, times)
+            submission, uses = found.get(challenge, (bare, []))
+            described = unused_for(challenge, uses[0] if submission.job else None, near, known)
+            if uses or described or bad_times:
+                submissions.append(replace(submission, unused=(*described, *bad_times)))
+        submissions += [submission for submission, _ in chosen.values()]
+        return submissions, {c.row: jobs.wrong_choice(c, current, self._source) for c in unmet}
 
     def _bare_submission(
         self,
@@ -231,8 +227,10 @@ class _Reader:
         )
 
 
-def _is_elsewhere(file: File, challenge: str, known: KnownJobs) -> bool:
-    return known.of_folder(file.place[0]) not in (None, challenge)
+def _without(used: list[File], files: list[File]) -> list[File]:
+    """The other files. An identical copy of one that is used adds nothing to it."""
+    digests = {file.digest for file in used if file.size}
+    return [file for file in files if file not in used and file.digest not in digests]
 
 
 def _preference(

@@ -194,7 +194,7 @@ def files_by_student(root: Folder) -> tuple[list[StudentFiles], list[File]]:
             part_of(student).files += _renamed(files, own_name)
         elif upload := from_canvas.get(name):
             part = part_of(upload.student)
-            part.student.upload_number = max(part.student.upload_number, upload.number)
+            part.student.last_upload = max(part.student.last_upload, upload.number)
             part.files += [
                 replace(file, marked_late=upload.late, upload_number=upload.number)
                 for file in _renamed(files, upload.file)

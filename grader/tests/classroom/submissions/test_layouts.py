@@ -133,7 +133,7 @@ def test_canvas(read):
         ("é-student_b_103", "103", False),
     ]
     assert list(jobs(intake).values()) == ["anonymous", "import helper", "namesake", None, "accent"]
-    assert work(intake.students[2]).marked_late and intake.students[2].upload_number == 9005
+    assert work(intake.students[2]).marked_late and intake.students[2].last_upload == 9005
     beside = contents(work(intake.students[1]).job.parent)
     assert {"helper.py", "part-1.txt", "stop.txt"} <= set(beside)
 
