@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from mrdojo.audit.compare import Comparer
 from mrdojo.audit.job import AuditedJob
@@ -15,7 +16,7 @@ from mrdojo.audit.report import Tried
 from mrdojo.audit.sample import Sampler, line_count
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.inputs import KINDS
-from mrdojo.engine.messages import Probes
+from mrdojo.engine.messages import Probes, Step
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import Inputs
 from mrdojo.engine.schedule import EACH_LINE, Schedule
@@ -148,6 +149,7 @@ class Search:
         self.first_run = baseline.latest
         self.line_bytes = max(1, case.size // line_count(case))
         self.tried: list[Tried] = []
+        self._numbers = count(1)
         self.most_records = 0  # that any one comparison has covered
         self.in_another_order: JudgedRun | None = None  # a run that differs only in its lists
         self.minds_being_idle = False
@@ -209,7 +211,7 @@ class Search:
             schedule = schedule.without("combiner")
         if self.job.steps[0].reads_whole_files and schedule.isolated:
             schedule = replace(schedule, renamed_inputs=True)
-        self.job.clock.begin(f"trying schedule {len(self.tried) + 1}")
+        self.job.clock.begin(f"trying schedule {next(self._numbers)}")
         try:
             judged = self.baseline.judge(any_order=False).run(case, schedule)
         except InvalidCase:
@@ -220,7 +222,9 @@ class Search:
             if in_any_order.matches:
                 self.in_another_order = self.in_another_order or judged
             judged = replace(judged, comparison=in_any_order)
-        self.tried.append(Tried(line_count(case), _described(case, schedule)))
+        tried = Tried(line_count(case), _described(case, schedule, self.job.steps))
+        if tried not in self.tried:
+            self.tried.append(tried)
         self.most_records = max(self.most_records, sum(map(bool, judged.answer.records)))
         for step_run in judged.run.steps if case is self.case else ():
             if len({block.partition for task in step_run.maps for block in task.blocks}) > 1:
@@ -315,8 +319,15 @@ def _has_idle_trouble(judged: JudgedRun) -> bool:
     )
 
 
-def _described(case: Case, schedule: Schedule) -> str:
-    """The schedule in words, without what every schedule here has in common."""
+def _described(case: Case, schedule: Schedule, steps: list[Step]) -> str:
+    """The schedule in words, without what all here have in common or the job leaves no room for."""
     if case.first_docno:
         return "docnos go from 11 digits to 12"
+    reducing = [step for step in steps if step.has_reducer]
+    if all(step.pinned_reducers for step in reducing):
+        schedule = schedule.without("reducers")
+    if all(step.keys.key_fields > 1 for step in reducing):  # As with SORT_VALUES.
+        schedule = schedule.without("order")
+    if steps[0].reads_whole_files:
+        schedule = schedule.without("splits")
     return describe_schedule(schedule.without(*CLUSTER.differences())) or "1 map task"

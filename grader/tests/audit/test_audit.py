@@ -134,6 +134,16 @@ def test_order_is_compared_only_when_asked_for(audit):
     assert not (pinned.fault or pinned.notes)
 
 
+def test_only_schedules_that_the_job_leaves_room_for_are_listed(audit):
+    def listed(*settings):
+        return [tried.schedule for tried in audit(job(None, *settings, AMOUNTS, TOTAL)).tried]
+
+    assert any("reducers" in schedule for schedule in listed())
+    pinned = listed("JOBCONF = {'mapreduce.job.reduces': 1}")
+    assert pinned
+    assert not any("reducers" in schedule for schedule in pinned)
+
+
 def test_an_idle_reducers_crash_does_not_hide_a_wrong_answer(audit):
     dearest = "awk '$2 > most { most = $2 } END { if (!NR) exit 1; print most }'"
     result = audit(scripts(None, reducer=dearest))
