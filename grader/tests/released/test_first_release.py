@@ -3,7 +3,8 @@
 `released/workspaces.zip` was written by that version's own commands, and has only lost its `data/`
 folders. `course/` is from `new`, with one test added that reads a file. `for-the-course/` is that
 course's workspace and `plain/` one without a course; each has one job solved and checked.
-`released/names.json` lists its commands, and the names in its docs, scaffold and challenges.
+`released/names.json` lists the commands of 0.1.0 and 0.2.0, and the names in their docs, scaffolds
+and challenges.
 """
 
 import json
