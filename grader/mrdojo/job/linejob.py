@@ -190,6 +190,6 @@ def zip_for_workers(folder: Path, *other_packages: str) -> str:
     sources = [path for name in ("job", *other_packages) for path in (kit / name).rglob("*.py")]
     archive = folder / "mrdojo.zip"
     with zipfile.ZipFile(archive, "w", strict_timestamps=False) as zipped:
-        for source in [kit / "__init__.py", *sorted(sources)]:
+        for source in [kit / "__init__.py", kit / "errors.py", *sorted(sources)]:
             zipped.write(source, source.relative_to(kit.parent))
     return str(archive)

@@ -10,6 +10,7 @@ import pytest
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.example import read_example
 from mrdojo.checks.inherited import in_several_files
+from mrdojo.job.linejob import zip_for_workers
 from mrdojo.judge.compare import same
 from mrdojo.outputs.demo import command_line
 from support import (
@@ -167,3 +168,14 @@ def test_a_mapper_can_be_run_by_hand():
 def test_the_command_leaves_the_slow_import_of_mrjob_to_its_workers():
     code = "import sys, mrdojo.engine.runners.launch; print('mrjob' in sys.modules)"
     assert python("-c", code).stdout.strip() == "False"
+
+
+def test_the_zip_for_a_clusters_workers_has_all_that_a_task_imports(tmp_path):
+    archive = zip_for_workers(tmp_path, "engine")
+    program = (
+        f"import sys; sys.path.insert(0, {archive!r}); "
+        "import mrdojo.engine.task.attempt, mrdojo.engine.jobs.commands, mrdojo.job; "
+        "print(mrdojo.__file__, 'chardet' in sys.modules)"
+    )
+    finished = python("-c", program, cwd=tmp_path)
+    assert finished.stdout.split() == [f"{archive}/mrdojo/__init__.py", "False"], finished.stderr
