@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from mrdojo.authoring import model_faults, text_faults
@@ -11,7 +12,7 @@ from mrdojo.catalog.course import Course
 from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import GRADER_FAILED, NOT_COUNTED, ChallengeResult
 from mrdojo.checks.runner.checkers import check_all
-from mrdojo.checks.settings import CheckRequest, Settings, settings_for
+from mrdojo.checks.settings import Settings, final_request, settings_for
 from mrdojo.engine.jobs.sources import parsed
 from mrdojo.errors import located
 from mrdojo.report.verdict import as_text
@@ -24,7 +25,7 @@ def selfcheck(challenges: list[Challenge], course: Course) -> Iterator[tuple[Cha
     # A job can be checked only against a model that works.
     usable = [each for each in challenges if _add(faults[each.id], _faults_on_paper(each))]
     requests = [
-        CheckRequest(challenge, challenge.folder, job, course.points_for(challenge))
+        final_request(challenge, job, course.points_for(challenge))
         for challenge in usable
         for job in (challenge.solution, challenge.starter)
     ]
@@ -65,7 +66,8 @@ def _faults_of_solution(
     if result.status == "grader-error":
         yield from (note.removeprefix(GRADER_FAILED).strip() for note in result.notes)
     elif result.root_failures or not result.full_marks:
-        yield f"The solution does not pass every check:\n{as_text(result, listed=True)}"
+        in_full = replace(result, checks=[check.in_full for check in result.checks])
+        yield f"The solution does not pass every check:\n{as_text(in_full, listed=True)}"
         return
     yield from (note for note in result.notes if note.startswith(NOT_COUNTED))
     if result.status_of("correct") == "passed":

@@ -85,7 +85,7 @@ def leftovers(challenge: Challenge) -> Iterator[str]:
 
 
 def _has_the_task_of(texts: dict[str, str], challenge: Challenge) -> bool:
-    if _solving_in(texts["model.py"]) != _solving_in(read_text(challenge.folder / "model.py")):
+    if _solving_in(texts["model.py"]) != _solving_in(read_text(challenge.model_file)):
         return False
     try:
         return _compared(challenge, example_in(texts["README.md"], challenge.readme)).matches

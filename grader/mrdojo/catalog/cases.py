@@ -52,6 +52,8 @@ def _calling_challenge() -> Path | None:
     """The folder of the challenge whose model or test is running."""
     for frame, _ in traceback.walk_stack(inspect.currentframe()):
         folder = Path(frame.f_code.co_filename).parent
+        if folder.name == "secret":
+            return folder.parent
         if (folder / "challenge.toml").is_file():
             return folder
     return None

@@ -20,6 +20,7 @@ from mrdojo.errors import UserError, located
 
 BUILT_IN = CONTENT / "challenges"
 MANIFEST = "challenge.toml"
+SECRET = "secret"  # The folder, inside a challenge's, of what goes into no handout.
 
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 Points = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
@@ -50,6 +51,7 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Challenge:
     folder: Path
     manifest: Manifest
+    secret: Path | None = None  # The course's `secret` folder for it, if that is at hand.
 
     @property
     def name(self) -> str:
@@ -100,8 +102,23 @@ class Challenge:
         )
 
     @property
+    def has_secret_model(self) -> bool:
+        return (self.folder / SECRET / "model.py").is_file()
+
+    @property
+    def model_file(self) -> Path:
+        return self.folder / (SECRET if self.has_secret_model else "") / "model.py"
+
+    @property
     def model(self) -> Model:
         return Model(self.module("model"))
+
+    @property
+    def secret_tests(self) -> list[Path]:
+        """The files of tests in the secret folder."""
+        if not self.secret:
+            return []
+        return sorted({*self.secret.glob("test_*.py"), *self.secret.glob("*_test.py")})
 
     @property
     def datasets_folder(self) -> Path:
@@ -109,14 +126,16 @@ class Challenge:
 
     def module(self, name: str) -> ModuleType:
         """The challenge's model.py or plot.py."""
-        return _import(self.folder / f"{name}.py")
+        return _import(
+            self.model_file if name == "model" else self.folder / f"{name}.py", self.name
+        )
 
 
 def load(folder: Path) -> Challenge:
     challenge = Challenge(folder.resolve(), read_toml(folder / MANIFEST, Manifest))
     if not (challenge.name.isidentifier() and challenge.name.islower()):
         raise UserError(f"{folder}: a challenge's folder is named in lower case with underscores")
-    for path in (challenge.readme, challenge.tests, folder / "model.py"):
+    for path in (challenge.readme, challenge.tests, challenge.model_file):
         if not path.is_file():
             raise UserError(f"{path}: missing from the challenge")
     return challenge
@@ -124,12 +143,21 @@ def load(folder: Path) -> Challenge:
 
 def find_all(extra_folders: Iterable[Path] = ()) -> list[Challenge]:
     """The built-in challenges and those in the extra folders, which take their place by name."""
+    folders = [BUILT_IN, *extra_folders]
     found = {
         manifest.parent.name: manifest.parent
-        for folder in (BUILT_IN, *extra_folders)
+        for folder in folders
         for manifest in folder.glob(f"*/{MANIFEST}")
     }
-    return sorted(map(load, found.values()), key=lambda c: (c.manifest.order, c.name))
+    # A built-in challenge gets secret tests from a folder of its name that has nothing else.
+    secrets = {}
+    for path in (path for folder in folders for path in folder.glob(f"*/{SECRET}/")):
+        name = path.parent.name.lower().replace("-", "_")
+        if name not in found:
+            raise UserError(f"{path}: there is no challenge {path.parent.name} for these tests")
+        secrets[name] = path.resolve()
+    loaded = [replace(load(folder), secret=secrets.get(name)) for name, folder in found.items()]
+    return sorted(loaded, key=lambda challenge: (challenge.manifest.order, challenge.name))
 
 
 def find(id_or_name: str, among: Sequence[Challenge] | None = None) -> Challenge:
@@ -143,8 +171,8 @@ def find(id_or_name: str, among: Sequence[Challenge] | None = None) -> Challenge
 
 
 @cache
-def _import(path: Path) -> ModuleType:
-    name = f"mrdojo_{path.parent.name}_{path.stem}"
+def _import(path: Path, challenge: str) -> ModuleType:
+    name = f"mrdojo_{challenge}_{path.stem}"
     spec = importlib.util.spec_from_file_location(name, path)
     if not (spec and spec.loader and path.is_file()):
         raise UserError(f"{path}: missing from the challenge")

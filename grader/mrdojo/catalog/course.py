@@ -26,6 +26,9 @@ KIT_FOLDER = ".mrdojo-kit"
 # TOML has fewer forms of date than people write, so the value of `due` is put in quotes.
 _BARE_DUE = re.compile(r"^([ \t]*(?:late\.)?due[ \t]*=[ \t]*)(\d[^#\n\"]*)", re.MULTILINE)
 
+_TEST_FUNCTION = re.compile(r"^[ \t]*def test", re.MULTILINE)
+BONUS = "bonus"  # The name of the row in grades.csv for a bonus on a whole assignment.
+
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
@@ -106,6 +109,8 @@ class CourseFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     allow_imports: list[str] = []
     limits: Limits = Limits()
     late: Late = Late()
+    by_hand: dict[str, Points] = {}  # The parts that the instructor marks, such as a report.
+    secret_tests: dict[str, int] = {}  # In a handout: how many of each challenge's are left out.
 
 
 @dataclass
@@ -143,6 +148,12 @@ class Course:
                 if found.setdefault(name, path) != path:
                     raise UserError(f"two data sets are named {name}: {found[name]} and {path}")
         return found
+
+    def secret_tests_of(self, challenge: Challenge) -> int:
+        """How many it has, whether or not they are at hand."""
+        sources = [read_text(path) for path in challenge.secret_tests]
+        at_hand = sum(len(_TEST_FUNCTION.findall(source)) for source in sources)
+        return at_hand or self.file.secret_tests.get(challenge.id, 0)
 
     def points_for(self, challenge: Challenge) -> float:
         points = {self.find([name])[0].id: value for name, value in self.file.points.items()}
@@ -194,7 +205,17 @@ def read_course(path: Path, workspace: Path | None = None) -> Course:
         course.find([*file.challenges, *file.points])
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
+    taken = [BONUS, *(challenge.id for challenge in available)]
+    for part in file.by_hand:
+        if not part.strip() or as_id(part) in taken:
+            raise UserError(f'{path}: a part in [by_hand] cannot be called "{part}"; rename it')
+        taken.append(as_id(part))
     return course
+
+
+def as_id(name: str) -> str:
+    """A challenge's or a part's name, however it was typed."""
+    return re.sub("[ _]", "-", name.strip().casefold())
 
 
 def _read_course_file(path: Path) -> CourseFile:

@@ -11,8 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mrdojo.catalog.cases import Case
-from mrdojo.catalog.reading import read_text
+from mrdojo.catalog.cases import Case, lines_of
+from mrdojo.catalog.challenges import MANIFEST, Manifest
+from mrdojo.catalog.outputs import Output
+from mrdojo.catalog.reading import read_text, read_toml
 from mrdojo.errors import UserError
 
 _BLOCK = re.compile(r"^```(\w+) *(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -79,3 +81,21 @@ def _typed(text: str) -> str | float:
             if str(kind(text)) == text:
                 return kind(text)
     return text
+
+
+class ExampleModel:
+    """Stands in for a secret model. It knows the worked example, and no other input."""
+
+    def __init__(self, model_file: str) -> None:
+        folder = Path(model_file).parent
+        self._example = read_example(folder / "README.md")
+        self._rules = read_toml(folder / MANIFEST, Manifest).output
+
+    def solve(self, case: Case) -> Output:
+        if case.identity != self._example.case.identity:
+            raise UserError("the model is secret, so only the worked example has a known answer")
+        lines = lines_of(self._example.output)
+        return lines if self._rules.format == "text" else list(map(self._rules.read, lines))
+
+    def generate(self, rng: object, lines: int) -> Case:
+        return self._example.case

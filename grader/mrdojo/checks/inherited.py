@@ -70,8 +70,8 @@ def check_under(job: JobUnderTest, *schedules: Schedule) -> None:
             job.check(case, schedule)
 
 
-class Checks(ScalableChecks):
-    """Subclass this in a challenge's test file, and add tests of your own."""
+class WorkedExample:
+    """All that a student can check, if the challenge's model is secret."""
 
     @pytest.mark.position(-1)
     def test_example(self, job: JobUnderTest) -> None:
@@ -81,6 +81,10 @@ class Checks(ScalableChecks):
             job.notes.append(f"On the worked example the job printed:\n{printed}")
             if any(task.stdout for task in run.tasks):
                 job.notes.append("On a real cluster, print to sys.stderr: stdout is the shuffle.")
+
+
+class Checks(WorkedExample, ScalableChecks):
+    """Subclass this in a challenge's test file, and add tests of your own."""
 
     @pytest.mark.position(1)
     def test_generated_inputs(self, job: JobUnderTest) -> None:

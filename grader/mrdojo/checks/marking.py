@@ -28,6 +28,7 @@ class ChallengeTest:
     level: Level
     folder: Path
     diagnose: Callable[..., Any] | None  # its module's function of that name
+    is_secret: bool = False
 
 
 class Marking:
@@ -40,7 +41,14 @@ class Marking:
         self._crashes: list[Failure] = []
         self._grader_errors: list[str] = []
         self._stop = ""  # why nothing more should be run
+        self._public_notes: int | None = None  # how many the job had before the secret tests
         context.workers.disturbance = None
+
+    def begin(self, test: ChallengeTest) -> None:
+        if test.is_secret and self._public_notes is None:
+            # No public test comes after this, so a job cannot keep a secret line to quote in one.
+            self._public_notes = len(self.job.notes)
+        self.job.begin_test(test.name, test.diagnose, explain_again=test.is_secret)
 
     def reason_to_skip(self, test: ChallengeTest) -> str:
         failed = {check.level for check in self.checks if check.status == "failed"}
@@ -79,7 +87,7 @@ class Marking:
             check.message = self._stop = "the grader failed"
             self._grader_errors.append(f"{test.name}: {located(error)}")
         check.message = check.message or str(check.figure or "")
-        self.checks.append(check)
+        self.checks.append(_without_secrets(check) if test.is_secret else check)
         return check
 
     def _failed(self, check: CheckResult, finding: Finding) -> None:
@@ -106,6 +114,8 @@ class Marking:
             earned["correct"] = 0
             notes.insert(0, "No points yet: the job does not get a new input right.")
         if earned["correct"] < 1:
+            if any(check.level != "correct" and check.status == "passed" for check in self.checks):
+                notes.insert(0, "The other levels count only if every correct check passes.")
             earned["robust"] = earned["scalable"] = 0
         for level in LEVELS:
             if not worth[level] and earned["correct"] == 1 and earned[level] < 1:
@@ -134,15 +144,16 @@ class Marking:
 
     def _really_works(self) -> bool:
         """Whether the job earned its partial marks by working, and not by remembering answers."""
-        remembers = any(check.diagnosis == hidden.DIAGNOSIS for check in self.checks)
+        remembers = any(check.in_full.diagnosis == hidden.DIAGNOSIS for check in self.checks)
         with self.job.counting_tasks_apart():
             return not remembers and hidden.solves_a_new_input(self.job)
 
     def _notes(self) -> list[str]:
+        own_notes = self.job.notes[: self._public_notes]
         if any(check.diagnosis in ("never-called", "not-written") for check in self.checks):
-            return list(self.job.notes)
+            return own_notes
         uncalled = uncalled_methods(self.job.judge.job.files)
-        return [str(method) for method in uncalled] + self.job.notes
+        return [str(method) for method in uncalled] + own_notes
 
     def _status(self, score: float) -> Status:
         if self._grader_errors:
@@ -150,6 +161,14 @@ class Marking:
         if any(failure.kind == "timeout" for failure in self._crashes):
             return "timed-out"
         return "crashed" if self._crashes and not score else "graded"
+
+
+def _without_secrets(check: CheckResult) -> CheckResult:
+    """Whatever a job has touched may hold its input: a message, an error's name, even a figure."""
+    messages = {"failed": "This test is secret, so its input and your job's output are not shown."}
+    message = check.message if check.status == "skipped" else messages.get(check.status, "")
+    title = f"{check.title} (secret)"
+    return CheckResult("secret", title, check.level, check.status, message, for_instructor=check)
 
 
 def _finding_in(error: BaseException, test: ChallengeTest) -> Finding | None:

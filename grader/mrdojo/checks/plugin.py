@@ -40,21 +40,33 @@ def level_of(item: pytest.Item) -> "Level":
     return next((level for level in LEVELS[1:] if item.get_closest_marker(level)), "correct")
 
 
+def is_secret(item: pytest.Item) -> bool:
+    return item.path.parent.name == "secret"
+
+
+def folder_of(item: pytest.Item) -> Path:
+    """That of the challenge which the test belongs to."""
+    return item.path.parents[1] if is_secret(item) else item.path.parent
+
+
 @cache
 def _is_a_challenge(folder: Path) -> bool:
-    """A challenge's own folder, or a workspace's copy of a built-in one."""
-    homes = folder, CONTENT / "challenges" / folder.name
+    """A challenge's own folder, a workspace's copy of a built-in one, or secret tests for one."""
+    homes = folder, CONTENT / "challenges" / folder.name.lower().replace("-", "_")
     is_known = any((home / "challenge.toml").is_file() for home in homes)
-    return is_known and (folder / f"test_{folder.name}.py").is_file()
+    return is_known and (
+        (folder / f"test_{folder.name}.py").is_file() or (folder / "secret").is_dir()
+    )
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    def rank(item: pytest.Item) -> tuple[Path, int, int]:
+    def rank(item: pytest.Item) -> tuple[Path, bool, int, int]:
         position = item.get_closest_marker("position")
-        return item.path.parent, LEVELS.index(level_of(item)), position.args[0] if position else 0
+        level = LEVELS.index(level_of(item))
+        return folder_of(item), is_secret(item), level, position.args[0] if position else 0
 
-    places = [place for place, item in enumerate(items) if _is_a_challenge(item.path.parent)]
+    places = [place for place, item in enumerate(items) if _is_a_challenge(folder_of(item))]
     for place, item in zip(places, sorted((items[p] for p in places), key=rank), strict=True):
         items[place] = item
 
@@ -62,14 +74,18 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 def _test(item: pytest.Item) -> "ChallengeTest":
     from mrdojo.checks.marking import ChallengeTest
 
-    title = (inspect.getdoc(getattr(item, "function", None)) or item.name).splitlines()[0]
+    # The full name of a test with parameters has those in it, and they may be its input.
+    name = item.name.partition("[")[0] if is_secret(item) else item.name
+    title = (inspect.getdoc(getattr(item, "function", None)) or name).splitlines()[0]
     diagnose = getattr(getattr(item, "module", None), "diagnose", None)
-    return ChallengeTest(item.name, title, level_of(item), item.path.parent, diagnose)
+    return ChallengeTest(
+        item.name, title, level_of(item), item.path.parent, diagnose, is_secret(item)
+    )
 
 
 def _marking(item: pytest.Item) -> "Marking":
     """The marking that `mrdojo check` has set up or, under plain pytest, a new one."""
-    config, folder = item.config, item.path.parent
+    config, folder = item.config, folder_of(item)
     markings = config.stash[MARKINGS]
     if folder not in markings:
         from mrdojo.catalog.course import course_here, root_around
@@ -99,9 +115,9 @@ def job(request: pytest.FixtureRequest) -> "JobUnderTest":
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
-    if _is_a_challenge(item.path.parent):
+    if _is_a_challenge(folder_of(item)):
         marking, test = _marking(item), _test(item)
-        marking.job.begin_test(test.name, test.diagnose)
+        marking.begin(test)
         if reason := marking.reason_to_skip(test):
             pytest.skip(reason)
 
@@ -109,7 +125,7 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     yield
-    if marking := item.config.stash[MARKINGS].get(item.path.parent):
+    if marking := item.config.stash[MARKINGS].get(folder_of(item)):
         marking.confirm(_test(item), item.runtest)
 
 
@@ -118,7 +134,7 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    marking = item.config.stash[MARKINGS].get(item.path.parent)
+    marking = item.config.stash[MARKINGS].get(folder_of(item))
     if marking and (call.when == "call" or (call.when == "setup" and call.excinfo)):
         check = marking.record(_test(item), call.excinfo.value if call.excinfo else None)
         if check and call.excinfo and hasattr(call.excinfo.value, "finding"):

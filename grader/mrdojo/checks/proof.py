@@ -9,7 +9,7 @@ from mrdojo.catalog.challenges import BUILT_IN, Challenge
 from mrdojo.catalog.course import Course, Limits
 from mrdojo.checks.results import GRADER_FAILED, ChallengeResult
 from mrdojo.checks.runner.checkers import check_all
-from mrdojo.checks.settings import CheckRequest, settings_for
+from mrdojo.checks.settings import CheckRequest, final_request, settings_for
 from mrdojo.errors import UserError
 
 
@@ -29,15 +29,14 @@ def reference_of(challenge: Challenge) -> Path:
 
 
 def request_to_prove(challenge: Challenge, course: Course) -> CheckRequest:
-    points = course.points_for(challenge)
-    return CheckRequest(challenge, challenge.folder, reference_of(challenge), points)
+    return final_request(challenge, reference_of(challenge), course.points_for(challenge))
 
 
 def refuse_unless_proved(request: CheckRequest, result: ChallengeResult) -> None:
     if result.full_marks:
         return
     if result.root_failures:
-        check = result.root_failures[0]
+        check = result.root_failures[0].in_full
         verdict = f"earns {result.score:g} of {result.max_score:g}"
         evidence = f"It fails the {check.level} check: {check.title}\n{check.message}"
     else:
@@ -54,7 +53,9 @@ def refuse_unless_proved(request: CheckRequest, result: ChallengeResult) -> None
 def prove(challenges: Sequence[Challenge], course: Course) -> None:
     """Stop unless all of them are sound. The kit's own are known to be, under its own limits."""
     has_own_limits = course.file.limits != Limits()
-    unproved = [each for each in challenges if has_own_limits or not each.is_built_in]
+    unproved = [
+        each for each in challenges if has_own_limits or each.secret or not each.is_built_in
+    ]
     requests = [request_to_prove(challenge, course) for challenge in unproved]
     for request, result in zip(requests, check_all(requests, settings_for(course)), strict=True):
         refuse_unless_proved(request, result)

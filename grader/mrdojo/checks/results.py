@@ -34,6 +34,13 @@ class CheckResult:
     # What `message` was printed from. A result of an earlier release has only the message.
     evidence: list[Row] = field(default_factory=list)
     difference: str = ""  # what was seen to be wrong, whatever its cause
+    # Of a secret test, the fields above give only the title and the status, so that no page can
+    # show a student more. All else is in here.
+    for_instructor: "CheckResult | None" = None
+
+    @property
+    def in_full(self) -> "CheckResult":
+        return self.for_instructor or self
 
     @property
     def heading(self) -> str:
@@ -53,6 +60,7 @@ class ChallengeResult:
     # When a class is graded: the digest of each file that the challenge's own code read.
     reads: dict[str, str] = field(default_factory=dict)
     shares: Shares = Shares()
+    secret_tests_left_out: int = 0
 
     @property
     def full_marks(self) -> bool:

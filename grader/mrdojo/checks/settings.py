@@ -27,10 +27,18 @@ class CheckRequest:
     points: float
     live: bool = False  # whether to report each check as it ends
     own_tests: tuple[Path, ...] = ()  # files in one folder, with tests that a student has added
+    is_final: bool = False  # whether this is for a mark, so that the secret tests run too
+    secret_tests_left_out: int = 0
 
     @property
     def test_paths(self) -> list[Path]:
-        return [self.tests, *self.own_tests]
+        secret = self.challenge.secret_tests if self.is_final else []
+        return [self.tests, *self.own_tests, *secret]
+
+
+def final_request(challenge: Challenge, job: Path, points: float) -> CheckRequest:
+    """For the mark that counts."""
+    return CheckRequest(challenge, challenge.folder, job, points, is_final=True)
 
 
 def settings_for(course: Course, confined: bool | None = None, secret: str = "") -> Settings:

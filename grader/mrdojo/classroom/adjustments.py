@@ -8,16 +8,16 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from mrdojo.catalog.course import Course
+from mrdojo.catalog.course import Course, as_id
 from mrdojo.catalog.dates import due_date
 from mrdojo.classroom.tables import Cell, Row, csv_file, heading, number, read_table
 from mrdojo.errors import UserError
 from mrdojo.saving import create_missing
 
 FILE_NAME = "adjustments.csv"
-COLUMNS = ("student", "challenge", "score", "due", "days_late", "file", "note")
+COLUMNS = ("student", "challenge", "score", "due", "days_late", "file", "note", "bonus", "work_of")
 EXCUSED = "excused"
-_SETTINGS = ("score", "due", "days_late", "file")
+_SETTINGS = ("score", "due", "days_late", "file", "work_of")
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,23 @@ class Adjustment:
     days_late: int | None = None
     file: str | None = None
     note: str = ""
+    bonus: float = 0  # Points to add, or below 0 to take away.
+    work_of: str | None = None  # The student whose submissions are this one's too.
     other_columns: tuple[str, ...] = ()  # The instructor's own, in which this row has something.
+
+    def for_the_upload_of(self, sender: "Adjustment") -> "Adjustment":
+        """What is decided about an upload itself holds for all who share it."""
+        shared = replace(self, file=sender.file, challenge=sender.challenge)
+        if self.due is None and self.days_late is None:
+            return replace(shared, due=sender.due, days_late=sender.days_late)
+        return shared
 
 
 def decision_on(challenge: str, rows: list[Adjustment]) -> Adjustment:
     """All that one student's rows decide about one mark.
 
-    A challenge's own row outranks a row for all of them.
+    A challenge's own row outranks a row for all of them. Bonuses add up, but one in a row for all
+    is for the whole assignment, and so is not part of this.
     """
     rows = [row for row in rows if row.challenge in ("", challenge)]
     settings: dict[str, Any] = {}
@@ -51,7 +61,8 @@ def decision_on(challenge: str, rows: list[Adjustment]) -> Adjustment:
         if name == "file" and giving:
             settings["challenge"] = giving[0].challenge  # It says how that path is to be read.
     notes = dict.fromkeys(row.note for row in rows if row.note)
-    return Adjustment(note="\n".join(notes), **settings)
+    bonus = sum(row.bonus for row in rows if row.challenge)
+    return Adjustment(note="\n".join(notes), bonus=bonus, **settings)
 
 
 def create(out: Path, rows: Iterable[dict[str, Cell]] = ()) -> None:
@@ -82,26 +93,36 @@ def read_adjustments(out: Path, course: Course) -> list[Adjustment]:
             where = f"{path}, row {row.number}"
             try:
                 if table.separator == ",":
-                    _refuse_a_split_score(names, row)
+                    _refuse_a_split_number(names, row)
                 adjustments.append(replace(_adjustment(names, row, course), row=where))
             except UserError as error:
                 raise UserError(f"{where}: {error}") from None
     return adjustments
 
 
-def refuse_what_does_not_fit(rows: list[Adjustment], points: dict[str, float]) -> None:
-    """`points` has the maximum of each challenge of the assignment."""
+def refuse_what_does_not_fit(
+    rows: list[Adjustment], points: dict[str, float], by_hand: dict[str, float]
+) -> None:
+    """The two dicts have the maximum of each challenge, and of each part that is marked by hand."""
+    maximum = points | by_hand
     for row in rows:
-        if row.challenge and row.challenge not in points:
+        if row.challenge in by_hand and (row.file or row.due or row.days_late or row.work_of):
+            raise UserError(f"{row.row}: {row.challenge} takes only a score, a bonus and a note")
+        if row.bonus and row.score == EXCUSED:
+            raise UserError(
+                f"{row.row}: gives a bonus on work that is excused; keep one of the two"
+            )
+        if row.challenge and row.challenge not in maximum:
             raise UserError(
                 f"{row.row}: {row.challenge} is not in this assignment, which has "
-                + ", ".join(points)
+                + ", ".join(maximum)
             )
         for challenge in [row.challenge] if row.challenge else points:
-            if isinstance(row.score, float) and row.score > points[challenge]:
+            if isinstance(row.score, float) and row.score > maximum[challenge]:
                 raise UserError(
-                    f"{row.row}: the score {row.score:g} is over the {points[challenge]:g} points "
-                    f"of {challenge}. A score is for one challenge, on the scale of grades.csv"
+                    f"{row.row}: the score {row.score:g} is over the {maximum[challenge]:g} points "
+                    f"of {challenge}. A score is for one challenge, on the scale of grades.csv. "
+                    "To go past that, use the bonus column"
                 )
 
 
@@ -109,18 +130,17 @@ def _names(header: Row) -> list[str]:
     return [re.sub("[ -]", "_", heading(cell)) for cell in header.cells]
 
 
-def _refuse_a_split_score(names: list[str], row: Row) -> None:
+def _refuse_a_split_number(names: list[str], row: Row) -> None:
     """Without quotes around it, the score 8,5 is read as the two cells 8 and 5."""
-    if "score" not in names:
-        return
-    column = names.index("score")
-    whole, decimals = row[column], row[column + 1]
-    is_next_to_an_id = names[column + 1 : column + 2] == ["student"]
-    if whole.isdigit() and decimals.isdigit() and not is_next_to_an_id:
-        raise UserError(
-            f"has {whole},{decimals}, which may be one score with a decimal comma. If it is, "
-            f"write {whole}.{decimals}. If the score is {whole}, write {whole}.0"
-        )
+    for column, name in enumerate(names):
+        whole, decimals = row[column], row[column + 1]
+        is_next_to_an_id = names[column + 1 : column + 2] in (["student"], ["work_of"])
+        is_split = whole.lstrip("+-").isdigit() and decimals.isdigit() and not is_next_to_an_id
+        if name in ("score", "bonus") and is_split:
+            raise UserError(
+                f"has {whole},{decimals}, which may be one {name} with a decimal comma. If it is, "
+                f"write {whole}.{decimals}. If the {name} is {whole}, write {whole}.0"
+            )
 
 
 def _adjustment(names: list[str], row: Row, course: Course) -> Adjustment:
@@ -130,16 +150,29 @@ def _adjustment(names: list[str], row: Row, course: Course) -> Adjustment:
     if "student" not in cells:
         raise UserError("names no student")
     others = tuple(name for name in cells if name not in COLUMNS)
-    if others and cells.keys().isdisjoint([*_SETTINGS, "note"]):
+    if others and cells.keys().isdisjoint([*_SETTINGS, "note", "bonus"]):
         raise UserError(f'decides nothing, since "{others[0]}" is none of {", ".join(COLUMNS)}')
     readers: dict[str, Callable[[str], Any]] = {
-        "challenge": lambda cell: course.find([cell.replace(" ", "-")])[0].id,
+        "challenge": lambda cell: _challenge_or_part(cell, course),
+        "bonus": _bonus,
         "score": _score,
         "due": lambda cell: due_date(cell, course.file.late.zone),
         "days_late": _days,
     }
     values = {name: readers.get(name, str)(cells[name]) for name in COLUMNS if name in cells}
     return Adjustment(**values, other_columns=others)
+
+
+def _challenge_or_part(cell: str, course: Course) -> str:
+    parts = {as_id(part): part for part in course.file.by_hand}
+    return parts.get(as_id(cell)) or course.find([as_id(cell)])[0].id
+
+
+def _bonus(cell: str) -> float:
+    bonus = number(cell.lstrip("'").removeprefix("+").replace("\N{MINUS SIGN}", "-"))
+    if bonus is None:
+        raise UserError(f'the bonus "{cell}" must be a number of points, such as 2 or -1.5')
+    return float(bonus)
 
 
 def _score(cell: str) -> float | str:

@@ -9,7 +9,7 @@ from mrdojo.catalog.course import Course
 from mrdojo.checks.proof import refuse_unless_proved, request_to_prove
 from mrdojo.checks.results import ChallengeResult
 from mrdojo.checks.runner.checkers import CheckerPool
-from mrdojo.checks.settings import CheckRequest, settings_for
+from mrdojo.checks.settings import CheckRequest, final_request, settings_for
 from mrdojo.classroom.marks import GRADER_ERROR, Grade
 from mrdojo.classroom.results.store import Store
 from mrdojo.engine.sandbox.confine import obstacle
@@ -60,6 +60,12 @@ class ClassChecker:
 
     def prove(self, challenges: Sequence[Challenge]) -> dict[str, ChallengeResult]:
         """Stop unless each one's own solution earns full marks. Returns those results."""
+        for challenge in challenges:
+            if self._course.secret_tests_of(challenge) and not challenge.secret:
+                raise UserError(
+                    f"{self._course.path}: is a handout's, and lacks the secret tests of "
+                    f"{challenge.id}. Grade with the course's own file and its challenges/"
+                )
         requests = [request_to_prove(challenge, self._course) for challenge in challenges]
         by_key = {self._key(request): request for request in requests}
         proofs = {}
@@ -92,7 +98,7 @@ class ClassChecker:
     def _request(self, grade: Grade) -> CheckRequest:
         assert grade.job
         challenge = self._challenges[grade.challenge]
-        return CheckRequest(challenge, challenge.folder, grade.job, grade.max_score)
+        return final_request(challenge, grade.job, grade.max_score)
 
     def _key(self, request: CheckRequest) -> str:
         return self._store.key_for(request, self._settings)
@@ -113,7 +119,8 @@ class ClassChecker:
         if not waiting:
             return
         if not self._pool:
-            tests = [challenge.folder for challenge in self._challenges.values()]
+            challenges = self._challenges.values()
+            tests = [path for each in challenges for path in (each.folder, *each.secret_tests)]
             self._pool = CheckerPool(self._settings, tests, most=len(waiting))
         self._pool.grow_to(len(waiting))
         for request, result in self._pool.check(waiting):

@@ -11,17 +11,17 @@ from mrdojo import shell
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.checks.runner.reads import digest_of
 from mrdojo.classroom import adjustments, intake, options
-from mrdojo.classroom.adjustments import Adjustment, decision_on
+from mrdojo.classroom.adjustments import Adjustment
 from mrdojo.classroom.checker import ClassChecker, Progress, require_confinement
+from mrdojo.classroom.decisions import list_marks
 from mrdojo.classroom.late import DueDates, LateRule
-from mrdojo.classroom.marks import ClassMarks, Grade, StudentMarks, new_grade
+from mrdojo.classroom.marks import ClassMarks, Grade
 from mrdojo.classroom.options import Options
 from mrdojo.classroom.platforms.nbgrader import require_nbgrader
 from mrdojo.classroom.platforms.nbgrader.database import read_due_dates
 from mrdojo.classroom.results import changes, outputs, upgrade
 from mrdojo.classroom.results.record import Record, save_record
 from mrdojo.classroom.results.store import Store, open_store
-from mrdojo.classroom.roster import Roster
 from mrdojo.classroom.similarity.terms import compare_class, read_earlier
 from mrdojo.errors import UserError
 from mrdojo.saving import save
@@ -98,7 +98,7 @@ class _Run:
 
         # 1. Who is in the class, with which work, and for which challenges.
         challenges = self._collect(rows)
-        marks = self._list_marks(challenges, rows)
+        marks = list_marks(challenges, self.course, record, self.sheet, rows)
         paths, notes = options.choose_earlier_terms(self.given, record, self.course)
         earlier = read_earlier(paths, self.course, self.store.scratch)
         marks.notes += notes
@@ -168,38 +168,6 @@ class _Run:
             self.remarks += arriving.remarks(self.left_alone)
         return challenges
 
-    def _list_marks(self, challenges: list[Challenge], rows: list[Adjustment]) -> ClassMarks:
-        """A mark for each student and challenge, with the work and the instructor's decision."""
-        record = self.record
-        marks = ClassMarks(challenges, strays=[f for fs in record.strays.values() for f in fs])
-        points = {each.id: self.course.points_for(each) for each in challenges}
-        rows = [
-            row for row in rows if row.challenge in points or row.challenge not in record.dropped
-        ]
-        adjustments.refuse_what_does_not_fit(rows, points)
-        if unread := sorted({name for row in rows for name in row.other_columns}):
-            marks.notes.append(
-                f"These columns of adjustments.csv are not read: {', '.join(unread)}."
-            )
-        roster = Roster(record.students, self.sheet)
-        decisions = roster.rows_by_student(rows, [*record.dropped, *record.last_marks])
-        students = roster.students
-        for student in roster.without_work:
-            own_rows = decisions.get(student.id, [])
-            if any(row.score is not None or row.note for row in own_rows):
-                students.append(student)
-            if all(row.score is None for row in own_rows):
-                marks.absent.append(f"{student.name} ({student.platform_id})")
-        assigned = {*points, *record.dropped}
-        for student in sorted(students, key=lambda student: student.id):
-            own_rows = decisions.get(student.id, [])
-            grades = [
-                new_grade(student, challenge, maximum, decision_on(challenge, own_rows), assigned)
-                for challenge, maximum in points.items()
-            ]
-            marks.students.append(StudentMarks(student, grades, student.name))
-        return marks
-
     # Step 2
 
     def _note_lateness(self, marks: ClassMarks) -> None:
@@ -256,6 +224,7 @@ class _Run:
         record.own_tests = {
             each.id: str(each.folder) for each in challenges if not each.is_built_in
         }
+        record.with_secret_tests = [each.id for each in challenges if each.secret_tests]
         record.applied = None
         save_record(self.out, record)
         jobs = [each.job for student in record.students for each in student.submissions]

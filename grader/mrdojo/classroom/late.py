@@ -72,7 +72,7 @@ class LateRule:
         own = self._as_told(grade, work)
         # The instructor who picks one of a platform's uploads picks its lateness too.
         is_picked = work.chosen_file and own is not None
-        replaced = [] if is_picked else grade.student.work_before(work)
+        replaced = [] if is_picked else grade.sender.work_before(work)
         latest = own or Lateness(handed_in=work.handed_in)
         for earlier in replaced:
             before = self._as_told(grade, earlier)
@@ -107,7 +107,7 @@ class LateRule:
         due = self._rule.due or self._dates.due.get(work.assignment)
         if due is None:
             return None
-        return due + self._dates.extensions.get((work.assignment, grade.student.id), timedelta(0))
+        return due + self._dates.extensions.get((work.assignment, grade.sender.id), timedelta(0))
 
     def _delayed(self, known: Lateness, delay: timedelta) -> Lateness:
         return replace(known, late_by=max(delay, timedelta(0)), days=self._rule.days_late(delay))
@@ -116,7 +116,7 @@ class LateRule:
         """Empty for work from elsewhere, and if the worksheet is older than the work."""
         if work.platform != "moodle" or not self._sheet:
             return ""
-        entry = self._sheet.entry_of(grade.student)
+        entry = self._sheet.entry_of(grade.sender)
         if not entry or entry.status.casefold().startswith("no submission"):
             return ""
         return entry.status

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks.results import ChallengeResult, Level
+from mrdojo.checks.results import ChallengeResult, CheckResult, Level
 from mrdojo.classroom.adjustments import EXCUSED, Adjustment
 from mrdojo.classroom.students import Student, Submission, UnusedFile
 from mrdojo.engine.jobs.sources import MAX_CODE_BYTES, JobTooLarge, job_files
@@ -35,7 +35,7 @@ class Lateness:
 
 @dataclass
 class Grade:
-    """One student's mark for one challenge.
+    """One student's mark for one challenge, or for one part that is marked by hand.
 
     Its fields are the facts: the work, the checks' result, the lateness and the instructor's
     decision. The status and the score follow from those.
@@ -51,6 +51,12 @@ class Grade:
     result_key: str = ""  # Where the store has that result.
     grader_fault: str = ""  # Why there is no result, though there is a job.
     same_as: str = ""  # The shipped job that this one equals, if any.
+    partner: Student | None = None  # Who handed in the work, if that was another student.
+    by_hand: bool = False  # It is for no challenge, but for a report or the like, or for a bonus.
+
+    @property
+    def sender(self) -> Student:
+        return self.partner or self.student
 
     @property
     def job(self) -> Path | None:
@@ -81,7 +87,9 @@ class Grade:
     @property
     def status(self) -> str:
         if self.adjustment.score is not None:
-            return EXCUSED if self.adjustment.score == EXCUSED else OVERRIDDEN
+            if self.adjustment.score == EXCUSED:
+                return EXCUSED
+            return "graded" if self.by_hand else OVERRIDDEN
         if self.grader_fault:
             return GRADER_ERROR
         if self._reason_for_review:
@@ -104,7 +112,11 @@ class Grade:
         """The mark that counts, or None if it is held or excused."""
         if self.held or self.excused:
             return None
-        return self.after_lateness if self.override is None else self.override
+        score = self.after_lateness if self.override is None else self.override
+        if not self.adjustment.bonus:
+            return score
+        with_bonus = round(score + self.adjustment.bonus, 2)
+        return max(0, with_bonus) if self.max_score else with_bonus
 
     @property
     def holding_files(self) -> list[UnusedFile]:
@@ -121,6 +133,8 @@ class Grade:
 
     @property
     def _reason_for_review(self) -> str:
+        if self.by_hand:
+            return "it is marked by hand, and has no score yet"
         if not (work := self.submission):
             return ""
         if work.problem:
@@ -149,6 +163,8 @@ class Grade:
         """What the instructor can do about a held mark."""
         if self.grader_fault:
             return "Mend the cause and grade again, or give a score in adjustments.csv."
+        if self.by_hand:
+            return f"Give a score in adjustments.csv, with {self.challenge} as the challenge."
         if self.holding_files or (self.submission and self.submission.problem):
             return (
                 "In adjustments.csv, give a score, or name the job under file and grade these "
@@ -179,7 +195,13 @@ class Grade:
         """The points that were taken off for lateness."""
         if self.score is None or self.override is not None:
             return 0
-        return round(self.earned - self.score, 2)
+        return round(self.earned - self.after_lateness, 2)
+
+    @property
+    def failed_secret_tests(self) -> list[CheckResult]:
+        """With all their evidence, which is for the instructor alone."""
+        checks = self.result.checks if self.result else []
+        return [c.for_instructor for c in checks if c.for_instructor and c.status == "failed"]
 
     @property
     def diagnosis(self) -> str:
@@ -263,7 +285,7 @@ class StudentMarks:
     """One student's marks for the whole assignment."""
 
     student: Student
-    grades: list[Grade]  # In the order of the assignment's challenges.
+    grades: list[Grade]  # Those of the challenges in their order, and then those by hand.
     name: str  # As the sheet has it, or else as the download does.
     scaled: tuple[float, float] | None = None  # The total on the sheet's scale, and its maximum.
 
@@ -274,7 +296,7 @@ class StudentMarks:
             return f"the mark for {', '.join(held)} is held"
         if self.excused:
             return "excused"
-        if all(grade.status in (MISSING, EXCUSED) for grade in self.grades):
+        if all(g.excused or (g.status == MISSING and not g.score) for g in self.grades):
             return "no job was handed in"
         return ""
 
@@ -286,7 +308,7 @@ class StudentMarks:
     def total(self) -> float | None:
         if self.why_no_total:
             return None
-        return round(sum(grade.score or 0 for grade in self.grades), 2)
+        return max(0, round(sum(grade.score or 0 for grade in self.grades), 2))
 
     @property
     def maximum(self) -> float:
@@ -301,6 +323,10 @@ class ClassMarks:
     strays: list[UnusedFile] = field(default_factory=list)  # Files that are no student's.
     absent: list[str] = field(default_factory=list)  # Those in the sheet who handed in nothing.
     notes: list[str] = field(default_factory=list)  # For the instructor alone.
+
+    @property
+    def job_grades(self) -> list[Grade]:
+        return [grade for grade in self.all_grades if not grade.by_hand]
 
     @property
     def all_grades(self) -> list[Grade]:

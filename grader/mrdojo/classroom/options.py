@@ -73,6 +73,13 @@ def _refuse_to_lose_own_tests(
     for challenge in record.challenges:
         if challenge in own_tests and challenge not in still_own | dropped:
             raise own_tests_are_missing(options.out, challenge, f"in {own_tests[challenge]}")
+    for each in course.available:
+        if each.id in record.with_secret_tests and not each.secret and each.id not in dropped:
+            raise UserError(
+                f"{options.out}: {each.id} was marked with secret tests, and the course now lacks "
+                f"them. Put challenges/{each.name}/secret back beside the course file. To mark "
+                "without them, leave that folder empty"
+            )
 
 
 def own_tests_are_missing(out: Path, challenge: str, which: str) -> UserError:

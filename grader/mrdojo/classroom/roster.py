@@ -30,6 +30,10 @@ class Roster:
                 self.without_work.append(student)
                 self._index(student, {student.id, entry.platform_id, *entry.other_ids})
 
+    def add_without_work(self, student: Student) -> None:
+        self._index(student, {student.id})
+        self.without_work.append(student)
+
     def ids_of(self, student: Student) -> set[str]:
         ids = {student.id, cell_text(student.id), student.platform_id or "", student.email}
         if self._sheet and (entry := self._sheet.entry_of(student)):

@@ -16,10 +16,10 @@ def summary(outcome: Outcome) -> str:
         f"{len(marks.students)} students, {jobs} jobs: {outcome.checked} checked now, "
         f"{jobs - outcome.checked} unchanged."
     ]
-    for challenge in marks.challenges:
-        statuses = Counter(grade.status for grade in grades if grade.challenge == challenge.id)
+    for name in dict.fromkeys(grade.challenge for grade in grades):
+        statuses = Counter(grade.status for grade in grades if grade.challenge == name)
         counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-        lines.append(f"  {challenge.id:<18} {counts}")
+        lines.append(f"  {name:<18} {counts}")
     held = [grade for grade in grades if grade.held]
     reasons = [f"{grade.student.id}, {grade.challenge}: {grade.why_held}" for grade in held]
     steps = list(dict.fromkeys(grade.how_to_release for grade in held))

@@ -9,7 +9,7 @@ from mrdojo.checks.runner.reads import digest_of
 from mrdojo.classroom.adjustments import EXCUSED
 from mrdojo.classroom.adjustments import FILE_NAME as ADJUSTMENTS
 from mrdojo.classroom.marks import OVERRIDDEN
-from mrdojo.classroom.platforms.nbgrader.database import ManualGrades
+from mrdojo.classroom.platforms.nbgrader.database import ManualGrades, MarkedByHand
 from mrdojo.classroom.results.outputs import refuse_to_lose_edits
 from mrdojo.classroom.results.record import PastMark, PastMarks, Record
 from mrdojo.classroom.results.upgrade import open_record
@@ -50,16 +50,21 @@ def _finished_record(folder: Path) -> Record:
 def _add_manual_grades(mark: PastMark, manual: ManualGrades, challenge: str, student: str) -> None:
     """What was marked by hand in nbgrader's gradebook counts too, and so does its lateness."""
     by_hand = manual.of(challenge, student)
-    earned = mark.score if mark.status == OVERRIDDEN else mark.earned
-    if by_hand.share_of_tests is not None:
-        earned = by_hand.share_of_tests * mark.max_score
+    if by_hand == MarkedByHand() and not manual.maximum(challenge):
+        return
+    is_overridden = mark.status == OVERRIDDEN and mark.score is not None
+    earned = (mark.score or 0) - mark.bonus if is_overridden else mark.earned
+    if by_hand.share_of_tests is not None:  # The test cells have the bonus in them.
+        earned = by_hand.share_of_tests * mark.max_score - mark.bonus
     mark.max_score += manual.maximum(challenge)
     if earned is None or by_hand.is_waiting:
         mark.score = None
-    elif mark.late_percent and mark.status != OVERRIDDEN:
-        mark.score = round((earned + by_hand.points) * (1 - mark.late_percent / 100), 2)
-    else:  # A course with no late rule may have left the penalty to nbgrader.
-        mark.score = round(max(0, earned + by_hand.points - by_hand.own_penalty), 2)
+        return
+    earned += by_hand.points
+    # A course with no late rule may have left the penalty to nbgrader.
+    is_late = mark.late_percent and not is_overridden
+    penalty = earned * mark.late_percent / 100 if is_late else by_hand.own_penalty
+    mark.score = round(max(0, earned - penalty + mark.bonus), 2)
 
 
 def _people(records: dict[str, Record]) -> list[_Person]:
@@ -103,14 +108,15 @@ def _row(person: _Person, records: dict[str, Record]) -> list[Cell]:
         counted = [mark for mark in person[title][1].marks.values() if mark.status != EXCUSED]
         scores = [mark.score for mark in counted if mark.score is not None]
         maximum += sum(mark.max_score for mark in counted)
-        total += sum(scores)
+        points = max(0, sum(scores))
+        total += points
         if not counted:
             cells.append(EXCUSED)
         elif len(scores) < len(counted):
             cells.append(None)
             details.append(f"a mark in {title} is held")
         else:
-            cells.append(round(sum(scores), 2))
+            cells.append(round(points, 2))
     id, student = next(iter(person.values()))
     if None in cells or not maximum:
         return [id, student.name, *cells, None, maximum, None, "; ".join(details)]

@@ -22,7 +22,8 @@ def headline(result: ChallengeResult) -> str:
         return f"{style(result.challenge, bold=True)}  not checked"
     levels = "  ".join(f"{mark(result.status_of(level))} {level}" for level in LEVELS)
     score = f"{result.score:g}/{result.max_score:g}"
-    return f"{style(f'{result.challenge:<17}', bold=True)} {score:>7}   {levels}"
+    secret = f"   and {result.secret_tests_left_out} secret" if result.secret_tests_left_out else ""
+    return f"{style(f'{result.challenge:<17}', bold=True)} {score:>7}   {levels}{secret}"
 
 
 def as_text(result: ChallengeResult, trace_command: str = "", listed: bool = False) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -83,7 +83,8 @@ class Workspace:
 
         script = (job or self.job_of(challenge)).absolute()
         points, own_tests = self.course.points_for(challenge), self._own_tests(challenge)
-        return CheckRequest(challenge, challenge.folder, script, points, own_tests=own_tests)
+        request = CheckRequest(challenge, challenge.folder, script, points, own_tests=own_tests)
+        return replace(request, secret_tests_left_out=self.course.secret_tests_of(challenge))
 
     def _own_tests(self, challenge: Challenge) -> tuple[Path, ...]:
         """The test files that the student has added or changed, to run beside the real ones."""

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
 
 from mrdojo.catalog import CONTENT, datasets
-from mrdojo.catalog.challenges import BUILT_IN, Challenge
+from mrdojo.catalog.challenges import BUILT_IN, SECRET, Challenge
 from mrdojo.catalog.course import FILE_NAME, Course, course_here, read_course
 from mrdojo.catalog.example import read_example
 from mrdojo.catalog.reading import read_toml
@@ -21,6 +22,24 @@ from mrdojo.workspace.updating import Changes, Handout, update
 
 _LINK_TO_A_TASK = re.compile(r"\[([\w-]+)\]\(\.\./challenges/(\w+)/README\.md\)")
 _SHARE = re.compile(r"^\| `(correct|robust|scalable)` \| \d+%", re.MULTILINE)
+_IN_PLACE_OF_THE_MODEL = """\
+# The real model is secret. This one knows only the worked example in README.md.
+
+from mrdojo.catalog.example import ExampleModel
+
+model = ExampleModel(__file__)
+solve, generate = model.solve, model.generate
+"""
+_IN_PLACE_OF_THE_TESTS = '''\
+from mrdojo.checks.inherited import WorkedExample
+
+
+class TestExample(WorkedExample):
+    def test_example(self, job):
+        """the worked example"""
+        job.notes.append("This is not your mark: every check but the worked example is secret.")
+        super().test_example(job)
+'''
 _README = """\
 # Your mrdojo workspace
 
@@ -49,7 +68,7 @@ def make_workspace(root: Path, course_file: Path | None = None, add_all: bool = 
     """Make a workspace for the course in this file or in the current folder, or update one."""
     root = root.resolve()
     course = read_course(course_file, root) if course_file else course_here(None)
-    is_given = course.path or any(not challenge.is_built_in for challenge in course.available)
+    is_given = course.path or any(each.secret or not each.is_built_in for each in course.available)
     if not is_given:
         course = course_here(None, root)
     chosen = _challenges_for(root, course, add_all)
@@ -60,7 +79,8 @@ def make_workspace(root: Path, course_file: Path | None = None, add_all: bool = 
 
     handout = Handout(_common_files(course) | _guides_for(chosen))
     handout.spared = {f"challenges/{c.name}" for c in chosen if c not in outside} | {FILE_NAME}
-    has_settings = course.path or (root / FILE_NAME).exists()
+    has_secrets = any(challenge.secret for challenge in chosen)
+    has_settings = course.path or has_secrets or (root / FILE_NAME).exists()
     if has_settings and course.path != root / FILE_NAME:
         handout.files[FILE_NAME] = course_file_for(course, chosen)
         handout.deciding.add(FILE_NAME)
@@ -161,10 +181,13 @@ def _add_challenge(handout: Handout, challenge: Challenge) -> list[str]:
 def course_file_for(course: Course, chosen: list[Challenge]) -> bytes:
     """The course's settings for these challenges, in a folder that has its own copies of them."""
     points = {challenge.id: course.points_for(challenge) for challenge in chosen}
+    secret_tests = {each.id: n for each in chosen if (n := course.secret_tests_of(each))}
     file = msgspec.structs.replace(
-        course.file, challenges=list(points), points=points, private=[], earlier=[]
+        course.file, challenges=list(points), points=points, secret_tests=secret_tests
     )
-    return msgspec.toml.encode(file)
+    settings = msgspec.to_builtins(file, builtin_types=[datetime])
+    del settings["private"], settings["earlier"]
+    return msgspec.toml.encode({name: value for name, value in settings.items() if value})
 
 
 def dataset_files(course: Course, chosen: list[Challenge]) -> dict[str, bytes]:
@@ -180,6 +203,32 @@ def dataset_files(course: Course, chosen: list[Challenge]) -> dict[str, bytes]:
     return {f"{datasets.FOLDER.name}/{name}": content for name, content in files.items()}
 
 
+def files_for_grading(challenge: Challenge) -> dict[str, bytes]:
+    """What a copy of the course needs to mark a challenge. It is never for students."""
+    from mrdojo.checks.proof import reference_of
+
+    folder = f"challenges/{challenge.name}"
+    files: dict[str, bytes] = {}
+    if not challenge.is_built_in:
+        files |= {f"{folder}/{name}": data for name, data in files_under(challenge.folder).items()}
+        reference = job_files(reference_of(challenge))
+        files |= {f"solutions/{name}": data for name, data in reference.items()}
+    if challenge.secret:
+        secret = files_under(challenge.secret)
+        files |= {f"{folder}/{SECRET}/{name}": data for name, data in secret.items()}
+    return files
+
+
+def files_under(folder: Path) -> dict[str, bytes]:
+    """Without hidden files and Python's caches."""
+    files = {}
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        if path.is_file() and not any(part.startswith((".", "__pyc")) for part in name.parts):
+            files[name.as_posix()] = path.read_bytes()
+    return files
+
+
 def files_of(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
     """The files of a challenge that a student gets."""
     names = [challenge.readme.name, challenge.starter.name, challenge.tests.name]
@@ -187,6 +236,9 @@ def files_of(challenge: Challenge) -> Iterator[tuple[str, bytes]]:
         # The kit does not know this challenge, so the workspace needs all that checks it.
         names = needed_files(challenge)
     yield from ((name, (challenge.folder / name).read_bytes()) for name in names)
+    if challenge.has_secret_model:
+        yield "model.py", _IN_PLACE_OF_THE_MODEL.encode()
+        yield challenge.tests.name, _IN_PLACE_OF_THE_TESTS.encode()
     yield from inputs_named_in_task(challenge)
 
 

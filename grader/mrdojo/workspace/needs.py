@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote
 
-from mrdojo.catalog.challenges import MANIFEST, Challenge
+from mrdojo.catalog.challenges import MANIFEST, SECRET, Challenge
 from mrdojo.catalog.reading import read_text
 from mrdojo.engine.jobs.sources import parsed, runnable
 
@@ -25,18 +25,21 @@ _QUOTED_IN_A_TASK = re.compile(r"`([^`\n]+)`")
 
 
 def files_in(challenge: Challenge) -> list[str]:
-    """Every file under the challenge's folder that is not hidden, by its relative path."""
+    """Every file under the challenge's folder that is neither hidden nor secret."""
     paths = (path.relative_to(challenge.folder) for path in challenge.folder.rglob("*"))
     return sorted(
         path.as_posix()
         for path in paths
         if (challenge.folder / path).is_file()
+        and path.parts[0] != SECRET
         and not any(part.startswith((".", "__pycache__")) for part in path.parts)
     )
 
 
 def needed_files(challenge: Challenge) -> list[str]:
     present = files_in(challenge)
+    if challenge.has_secret_model:  # Its tests cannot run without it, and may give it away.
+        present = [name for name in present if name != "model.py" and not _TESTS.fullmatch(name)]
     usual = ["README.md", MANIFEST, challenge.starter.name, "model.py", "plot.py", "lookup.py"]
     waiting = [name for name in present if name in usual or _TESTS.fullmatch(name)]
     for pattern in challenge.manifest.hand_out:

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from contextlib import closing, suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -44,16 +45,16 @@ def serve(
     with closing(context):
         import pytest
 
-        reads = Reads(test_folders)
+        reads = Reads([path.parent if path.is_file() else path for path in test_folders])
         if settings.secret:  # Only a class's results are kept.
             reads.watch()
         root = str(test_folders[0].parent)
         args = ["-q", "-s", "--tb=no", "--import-mode=importlib", "-p", "mrdojo.checks.plugin"]
         args += ["-c", os.devnull, "--rootdir", root, "--confcutdir", root]
         args += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
-        pytest.main(
-            [*args, *map(str, test_folders)], plugins=[RequestLoop(connection, context, reads)]
-        )
+        # pytest would collect a file twice if its folder is named too.
+        paths = [path for path in test_folders if set(path.parents).isdisjoint(test_folders)]
+        pytest.main([*args, *map(str, paths)], plugins=[RequestLoop(connection, context, reads)])
 
 
 class RequestLoop:
@@ -83,10 +84,10 @@ class RequestLoop:
 
     def _check(self, session: "pytest.Session", request: CheckRequest) -> ChallengeResult:
         from mrdojo.checks.marking import Marking
-        from mrdojo.checks.plugin import MARKINGS
+        from mrdojo.checks.plugin import MARKINGS, folder_of
 
         items = [item for item in session.items if item.path.parent == request.tests]
-        for path in request.own_tests:
+        for path in request.test_paths[1:]:
             if path.parent in self.broken:
                 return grader_error(request, self.broken[path.parent])
         if request.tests in self.broken or not items:
@@ -98,7 +99,10 @@ class RequestLoop:
         markings = session.config.stash[MARKINGS]
         marking = Marking(self.context, request.challenge, request.job, request.points)
         items = _with_own_tests(items, session, request)
-        markings.update({item.path.parent: marking for item in items})
+        if request.is_final:
+            secret = request.challenge.secret_tests
+            items += [item for item in session.items if item.path in secret]
+        markings.update({folder_of(item): marking for item in items})
         try:
             for item, following in zip(items, [*items[1:], None], strict=True):
                 known = len(marking.checks)
@@ -106,13 +110,20 @@ class RequestLoop:
                 if request.live:
                     for check in marking.checks[known:]:
                         self.connection.send(check)
-            return marking.result()
+            return _with_secrets_counted(marking.result(), request.secret_tests_left_out)
         finally:
             markings.clear()
             # pytest would keep a report on each test for a summary that nobody sees.
             if reporter := session.config.pluginmanager.get_plugin("terminalreporter"):
                 reporter.stats.clear()
             self.context.workers.reset()
+
+
+def _with_secrets_counted(result: ChallengeResult, left_out: int) -> ChallengeResult:
+    if left_out:
+        tests = "1 secret test" if left_out == 1 else f"{left_out} secret tests"
+        result.notes.append(f"This score is not final: your mark also depends on {tests}.")
+    return replace(result, secret_tests_left_out=left_out)
 
 
 def _with_own_tests(

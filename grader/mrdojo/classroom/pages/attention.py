@@ -7,7 +7,7 @@ from mrdojo.classroom.marks import GRADER_ERROR, MISSING, NEEDS_REVIEW, OVERRIDD
 from mrdojo.classroom.pages.groups import NOT_WRITTEN, Group, outcome
 from mrdojo.classroom.pages.lateness import days_late
 
-LATE = "late"
+LATE, BY_HAND = "late", "by-hand"
 
 
 def for_attention(grades: Sequence[Grade]) -> dict[str, Group]:
@@ -15,6 +15,10 @@ def for_attention(grades: Sequence[Grade]) -> dict[str, Group]:
     groups = {
         NEEDS_REVIEW: Group("Held until you have looked", remark_on=_why_held),
         GRADER_ERROR: Group("Held, because the grader failed", remark_on=_why_held),
+        BY_HAND: Group(
+            "Still to be marked by hand",
+            remedy="Give each a `score` in adjustments.csv, with the part as the `challenge`.",
+        ),
         "timed-out": Group(
             "Ran out of time",
             remedy="Each keeps what it had earned by then. If the limit is too tight, raise "
@@ -45,7 +49,9 @@ def for_attention(grades: Sequence[Grade]) -> dict[str, Group]:
         EXCUSED: Group("Excused"),
     }
     for grade in grades:
-        if outcome(grade) in groups:
+        if grade.by_hand and grade.held:
+            groups[BY_HAND].grades.append(grade)
+        elif outcome(grade) in groups:
             groups[outcome(grade)].grades.append(grade)
         if grade.late:
             groups[LATE].grades.append(grade)

@@ -54,7 +54,7 @@ def class_report(results: ClassMarks, pairs: Sequence[Pair]) -> str:
     totals = {
         marks.student.id: round(100 * marks.total / marks.maximum, 2)
         for marks in students
-        if marks.total is not None
+        if marks.total is not None and marks.maximum
     }
     return render(
         "class_report.html",
@@ -69,6 +69,8 @@ def class_report(results: ClassMarks, pairs: Sequence[Pair]) -> str:
         of_people=_side_by_side([pair for pair in pairs if pair.other.kind != "shipped"]),
         with_shipped=_side_by_side([pair for pair in pairs if pair.other.kind == "shipped"]),
         same_as_shipped=groups.same_as_shipped(grades),
+        parts=list(dict.fromkeys(grade.challenge for grade in grades if grade.by_hand)),
+        secret_failures=[grade for grade in grades if grade.failed_secret_tests],
         levels_of=feedback.levels_of,
         outcome=groups.outcome,
     )

@@ -63,13 +63,14 @@ def write_feedback(marks: ClassMarks, out: Path) -> dict[str, Path]:
 def feedback_page(marks: StudentMarks, challenges: list[Challenge]) -> str:
     sections = [
         _section(challenge, grade)
-        for challenge, grade in zip(challenges, marks.grades, strict=True)
+        for challenge, grade in zip(challenges, marks.grades, strict=False)
     ]
-    notes = {grade.adjustment.note for grade in marks.grades}
+    notes = {section.grade.adjustment.note for section in sections}
     return render(
         "feedback.html",
         marks=marks,
         sections=sections,
+        by_hand=[grade for grade in marks.grades if grade.by_hand],
         first=_first_to_fix(sections),
         note_on_all=notes.pop() if len(notes) == 1 else "",
     )

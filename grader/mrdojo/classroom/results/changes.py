@@ -41,6 +41,7 @@ def _past_mark(grade: Grade) -> PastMark:
         late_percent=grade.lateness.percent,
         job=grade.job.parent.name if grade.job else "",
         result_key=grade.result_key,
+        bonus=grade.adjustment.bonus,
     )
 
 
@@ -74,6 +75,10 @@ def _shown(mark: PastMark) -> str:
 
 
 def _reasons(old: PastMark, new: PastMark, grade: Grade) -> list[str]:
+    if old.bonus != new.bonus and not grade.held:
+        return [f"its bonus went from {old.bonus:g} to {new.bonus:g}"]
+    if grade.by_hand and not grade.held:
+        return ["marked in adjustments.csv"]
     if new.status in (OVERRIDDEN, EXCUSED):
         return [f"{new.status} in adjustments.csv"]
     if grade.held:

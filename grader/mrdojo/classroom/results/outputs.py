@@ -28,6 +28,7 @@ FEEDBACK_ZIP = "upload-feedback.zip"
 _GRADE_COLUMNS = (
     *("student", "challenge", "score", "max_score", "status", "name", *LEVELS),
     *("late", "late_penalty", "diagnosis", "same_as", "detail", "days_late", "file", "note"),
+    *("bonus", "work_of"),
 )
 
 
@@ -66,6 +67,8 @@ def _grade_row(grade: Grade) -> dict[str, Cell]:
         "days_late": grade.lateness.days or None,
         "file": grade.submission.origin if grade.submission else "",
         "note": grade.adjustment.note,
+        "bonus": grade.adjustment.bonus or None,
+        "work_of": grade.partner.id if grade.partner else "",
     }
 
 

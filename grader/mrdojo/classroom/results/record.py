@@ -49,6 +49,7 @@ class PastMark:
     late_percent: float = 0
     job: str = ""  # The name of its folder in the store.
     result_key: str = ""
+    bonus: float = 0  # It is part of the score.
 
 
 @dataclass
@@ -73,6 +74,7 @@ class Record:
     # The folder of each challenge that marked with the course's own tests, and not the kit's.
     # It is None in a folder from a release that did not note this.
     own_tests: dict[str, str] | None = field(default_factory=dict)
+    with_secret_tests: list[str] = field(default_factory=list)  # The challenges that had some.
     sheet: Place | None = None
     column: str | None = None
     gradebook: Place | None = None  # To write marks to.

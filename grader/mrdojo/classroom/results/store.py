@@ -76,6 +76,8 @@ class Store:
             if not challenge.is_built_in:
                 # A copy of the course has data files of its own, so the place counts too.
                 parts += [ascii(challenge.folder), folder_digest(challenge.folder)]
+            if challenge.secret:
+                parts.append(folder_digest(challenge.secret))
             self._versions[challenge.folder] = _digest(parts)
         return self._versions[challenge.folder]
 

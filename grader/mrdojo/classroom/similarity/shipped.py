@@ -14,7 +14,7 @@ from mrdojo.engine.jobs.sources import parsed
 def shipped_jobs(challenge: Challenge) -> list[Work]:
     """The reference job, the gallery and the model."""
     works = []
-    for path in (*_job_paths(challenge), challenge.folder / "model.py"):
+    for path in (*_job_paths(challenge), challenge.model_file):
         if not path.is_file():
             continue
         name, files = _name_of(path, challenge), code_of(path)

@@ -13,7 +13,7 @@ from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import Course
 from mrdojo.checks.results import ChallengeResult
 from mrdojo.checks.runner.checkers import check_all
-from mrdojo.checks.settings import CheckRequest, settings_for
+from mrdojo.checks.settings import final_request, settings_for
 from mrdojo.classroom.marks import Grade
 from mrdojo.classroom.platforms.gradescope.package import PackageSettings
 
@@ -35,7 +35,7 @@ class Checker:
     def check(self, challenge: Challenge, grade: Grade, is_last: bool) -> ChallengeResult:
         """The result of the job in `grade`. Raises OutOfTime."""
         assert grade.job
-        request = CheckRequest(challenge, challenge.folder, grade.job, grade.max_score)
+        request = final_request(challenge, grade.job, grade.max_score)
         # A regrade meets the same hidden inputs, but what one upload learns is no use to the next.
         code = msgspec.msgpack.encode([self._secret, sorted(grade.files().items())])
         seed = hashlib.sha256(code).hexdigest()

@@ -14,17 +14,16 @@ import mrdojo
 from mrdojo.catalog import CONTENT
 from mrdojo.catalog.challenges import Challenge
 from mrdojo.catalog.course import FILE_NAME, Course
-from mrdojo.checks.proof import prove, reference_of
+from mrdojo.checks.proof import prove
 from mrdojo.classroom.platforms.gradescope.package import (
     COURSE_FOLDER,
     KIT_FOLDER,
     SETTINGS_FILE,
     PackageSettings,
 )
-from mrdojo.engine.jobs.sources import job_files
 from mrdojo.errors import UserError
 from mrdojo.saving import replacing
-from mrdojo.workspace.handouts import course_file_for, dataset_files
+from mrdojo.workspace.handouts import course_file_for, dataset_files, files_for_grading, files_under
 
 _SCRIPTS = Path(__file__).with_name("scripts")
 _EXECUTABLE_FILE = 0o100755
@@ -36,7 +35,7 @@ def export_package(
     _refuse_to_overwrite(archive)
     prove(challenges, course)
     # A Windows checkout may have given the scripts line ends that bash does not accept.
-    files = {name: code.replace(b"\r\n", b"\n") for name, code in _files_under(_SCRIPTS).items()}
+    files = {name: code.replace(b"\r\n", b"\n") for name, code in files_under(_SCRIPTS).items()}
     files[SETTINGS_FILE] = msgspec.json.encode(settings)
     files["python-version.txt"] = f"{sys.version_info.major}.{sys.version_info.minor}\n".encode()
     files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements(course)).encode()
@@ -62,18 +61,16 @@ def _refuse_to_overwrite(archive: Path) -> None:
 
 def _kit() -> dict[str, bytes]:
     """The kit as a wheel lays it out, whether this is a clone or was installed from a wheel."""
-    files = _files_under(Path(mrdojo.__file__).parent)
+    files = files_under(Path(mrdojo.__file__).parent)
     for part in ("challenges", "solutions", "datasets"):
-        files |= _inside(f"content/{part}", _files_under(CONTENT / part))
+        files |= _inside(f"content/{part}", files_under(CONTENT / part))
     return files
 
 
 def _course(course: Course, challenges: list[Challenge]) -> dict[str, bytes]:
     files = {FILE_NAME: course_file_for(course, challenges)} | dataset_files(course, challenges)
     for challenge in challenges:
-        if not challenge.is_built_in:
-            files |= _inside(f"challenges/{challenge.name}", _files_under(challenge.folder))
-            files |= _inside("solutions", job_files(reference_of(challenge)))
+        files |= files_for_grading(challenge)
     return files
 
 
@@ -99,15 +96,6 @@ def _pinned(requirement: str) -> str:
         return f"{name}=={metadata.version(name)}{semicolon}{condition}"
     except metadata.PackageNotFoundError:
         return requirement  # It is for another system, as Landlock is when you export on a Mac.
-
-
-def _files_under(folder: Path) -> dict[str, bytes]:
-    files = {}
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith((".", "__pyc")) for part in name.parts):
-            files[name.as_posix()] = path.read_bytes()
-    return files
 
 
 def _inside(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:

@@ -12,13 +12,13 @@ from mrdojo.catalog.course import FILE_NAME, KIT_FOLDER, Course
 from mrdojo.checks.proof import prove, reference_of
 from mrdojo.checks.results import LEVELS
 from mrdojo.classroom.platforms.nbgrader.cells import source_of_test
-from mrdojo.engine.jobs.sources import job_files
 from mrdojo.errors import UserError
 from mrdojo.saving import create_missing
 from mrdojo.workspace.handouts import (
     common_rules,
     course_file_for,
     dataset_files,
+    files_for_grading,
     files_of,
     inputs_named_in_task,
 )
@@ -70,11 +70,9 @@ def export_course(folder: Path, course: Course, challenges: list[Challenge]) -> 
         files[f"{source}/{KIT_FOLDER}/{FILE_NAME}"] = course_file_for(course, [challenge])
         for name, data in dataset_files(course, [challenge]).items():
             files[f"{source}/{KIT_FOLDER}/{name}"] = data
+        files |= files_for_grading(challenge)
         if not challenge.is_built_in:
-            for name, data in job_files(reference_of(challenge)).items():
-                files[f"solutions/{name}"] = data
             for name, data in files_of(challenge):
-                files[f"challenges/{challenge.name}/{name}"] = data
                 files[f"{source}/{KIT_FOLDER}/challenges/{challenge.name}/{name}"] = data
     written = create_missing(folder, files)
     return written, len(files) - written

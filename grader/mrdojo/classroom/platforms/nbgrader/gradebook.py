@@ -65,7 +65,7 @@ def write(path: Path, marks: ClassMarks, course: Course) -> list[str]:
     names = {challenge.id: challenge.name for challenge in marks.challenges}
     entered = [
         grade
-        for grade in marks.all_grades
+        for grade in marks.job_grades
         if grade.result or grade.held or grade.override is not None
     ]
     with opened(f"sqlite:///{path.absolute()}") as book:
@@ -75,6 +75,8 @@ def write(path: Path, marks: ClassMarks, course: Course) -> list[str]:
     for grade in entered:
         if fault := _write_notebook(path.parent, grade, f"{names[grade.challenge]}.ipynb", course):
             notes.append(f"nbgrader has no feedback for {grade.student.id}: {fault}.")
+    if apart := sorted({grade.challenge for grade in marks.all_grades if grade.by_hand}):
+        notes.append(f"nbgrader has no place for {', '.join(apart)}. `mrdojo total` adds them.")
     if excused := sorted({grade.student.id for grade in marks.all_grades if grade.excused}):
         notes.append(
             "nbgrader knows no excused marks, and `nbgrader export` gives a number for them all "
@@ -93,7 +95,8 @@ def _enter(book: Any, grade: Grade, notebook: str, percent: float | None) -> Non
     for cell in _test_cells(entry):
         cell.auto_score = points_in_cell(grade, cell.name, cell.max_score)
     flag(entry, grade.held)
-    enter_penalty(entry, percent)
+    add_bonus(entry, grade.adjustment.bonus)
+    enter_penalty(entry, percent, grade.adjustment.bonus)
     book.db.commit()
 
 
@@ -113,11 +116,18 @@ def is_held(submitted_notebook: Any) -> bool:
     return bool(cells) and all(c.needs_manual_grade and c.manual_score is None for c in cells)
 
 
-def enter_penalty(submitted_notebook: Any, percent: float | None) -> None:
-    """It is taken from the notebook's whole score, manual grades included."""
+def add_bonus(submitted_notebook: Any, bonus: float) -> None:
+    """To the first test cell's automatic score, once that has been entered afresh."""
+    for cell in _test_cells(submitted_notebook):
+        if cell.name == LEVELS[0]:
+            cell.auto_score = (cell.auto_score or 0) + bonus
+
+
+def enter_penalty(submitted_notebook: Any, percent: float | None, bonus: float) -> None:
+    """It is taken from the notebook's whole score, manual grades included, but not the bonus."""
     if percent is None:
         return
-    earned = 0.0
+    earned = -bonus
     for cell in submitted_notebook.grades:
         score = cell.auto_score if cell.manual_score is None else cell.manual_score
         earned += (score or 0) + (cell.extra_credit or 0)

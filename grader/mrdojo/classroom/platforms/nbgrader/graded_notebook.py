@@ -46,7 +46,11 @@ def graded_notebook(released: Path, submitted: Any, grade: Grade, course: Course
             cell.source = printable("\n".join(lines))
         elif rules.get("solution") and name in answers:  # A question that is marked by hand.
             _copy_answer(answers[name], cell)
-    notebook.metadata["mrdojo"] = {"late_percent": late_percent(grade, course), "held": grade.held}
+    notebook.metadata["mrdojo"] = {
+        "late_percent": late_percent(grade, course),
+        "held": grade.held,
+        "bonus": grade.adjustment.bonus,
+    }
     for level in LEVELS:
         [cell] = (cell for cell in notebook.cells if _name_of(cell) == level)
         points = points_in_cell(grade, level, cell.metadata.nbgrader.points)

@@ -105,6 +105,8 @@ class MarkWithMrdojo(NbGraderPreprocessor):
                 self._check(grade, course, challenge, store)
                 notebook = graded_notebook(released, submitted, grade, course)
             _remove_written_files(notebook, autograded)
+        for check in grade.failed_secret_tests:
+            self.log.info("%s fails the secret test %s:\n%s", student, check.name, check.message)
         if grade.held:
             self.log.warning(
                 "The mark of %s is held: %s. %s", student, grade.why_held, grade.how_to_release
@@ -119,24 +121,27 @@ class MarkWithMrdojo(NbGraderPreprocessor):
         self, folders: Any, names: Any, course: Course, challenge: Challenge, store: Store
     ) -> Grade:
         id, points = names["student"], course.points_for(challenge)
-        rows = adjustments.read_adjustments(store.folder.parent, course)
-        rows = [row for row in rows if row.student.casefold() == id.casefold()]
-        rows = [row for row in rows if row.challenge in ("", challenge.id)]
-        adjustments.refuse_what_does_not_fit(rows, {challenge.id: points})
-        decision = replace(adjustments.decision_on(challenge.id, rows), challenge=challenge.id)
+        all_rows = adjustments.read_adjustments(store.folder.parent, course)
+        all_rows = [row for row in all_rows if row.challenge in ("", challenge.id)]
+        adjustments.refuse_what_does_not_fit(all_rows, {challenge.id: points}, by_hand={})
+
+        def rows_of(id: str) -> list[adjustments.Adjustment]:
+            return [row for row in all_rows if row.student.casefold() == id.casefold()]
+
+        decision = adjustments.decision_on(challenge.id, rows_of(id))
+        sender = decision.work_of or id
+        theirs = adjustments.decision_on(challenge.id, rows_of(sender))
+        decision = decision.for_the_upload_of(replace(theirs, challenge=challenge.id))
+        if len(course.chosen) == 1 and not course.file.by_hand:
+            whole = sum(row.bonus for row in rows_of(id) if not row.challenge)
+            decision = replace(decision, bonus=decision.bonus + whole)
 
         # Not nbgrader's own copy of the work, in which the source's files replace the student's.
-        work = Path(folders.format_path(folders.submitted_directory, id, names["assignment"]))
-        choices = [
-            replace(row, challenge=challenge.id) for row in rows if row.file == decision.file
-        ]
-        download = read_student(
-            Student(id, id, "nbgrader", id),
-            work,
-            course,
-            store.scratch,
-            choices=choices if decision.file else [],
-        )
+        work = Path(folders.format_path(folders.submitted_directory, sender, names["assignment"]))
+        naming = [row for row in rows_of(sender) if row.file and row.file == decision.file]
+        choices = [replace(row, challenge=challenge.id) for row in naming]
+        student = Student(sender, sender, "nbgrader", sender)
+        download = read_student(student, work, course, store.scratch, choices=choices)
         for error in download.wrong_choices.values():
             raise error
         grade = new_grade(download.students[0], challenge.id, points, decision, [challenge.id])
@@ -172,7 +177,8 @@ class _EnterLast(NbGraderPreprocessor):
                 names["notebook"], names["assignment"], names["student"]
             )
             gradebook.flag(entry, ours["held"])
-            gradebook.enter_penalty(entry, ours["late_percent"])
+            gradebook.add_bonus(entry, ours["bonus"])
+            gradebook.enter_penalty(entry, ours["late_percent"], ours["bonus"])
             book.db.commit()
         return notebook, resources
 
@@ -185,8 +191,8 @@ class ExportMarks(CsvExportPlugin):
         for assignment in book.assignments:
             for submission in assignment.submissions:
                 for entry in submission.notebooks:
-                    percent = self._late_percent(submission.student_id, assignment.name, entry.name)
-                    gradebook.enter_penalty(entry, percent)
+                    ours = self._our_metadata(submission.student_id, assignment.name, entry.name)
+                    gradebook.enter_penalty(entry, ours.get("late_percent"), ours.get("bonus", 0))
                     if gradebook.is_held(entry):
                         held.add((assignment.name, submission.student_id))
         book.db.commit()
@@ -194,14 +200,13 @@ class ExportMarks(CsvExportPlugin):
         if held:
             self._empty_the_scores(Path(self.to or "grades.csv"), held)
 
-    def _late_percent(self, student: str, assignment: str, notebook: str) -> float | None:
+    def _our_metadata(self, student: str, assignment: str, notebook: str) -> dict[str, Any]:
         folders = CourseDirectory(parent=self)
         folder = folders.format_path(folders.autograded_directory, student, assignment)
         with suppress(OSError, ValueError, LookupError):
             metadata = json.loads(Path(folder, f"{notebook}.ipynb").read_bytes())["metadata"]
-            percent: float | None = metadata["mrdojo"]["late_percent"]
-            return percent
-        return None
+            return dict(metadata["mrdojo"])
+        return {}
 
     def _empty_the_scores(self, path: Path, held: set[tuple[str, str]]) -> None:
         # nbgrader quotes no cell, so a row is read from both ends, past the student's name.
