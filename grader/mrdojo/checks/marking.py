@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from mrdojo.catalog.challenges import Challenge
-from mrdojo.checks import hidden
+from mrdojo.checks import fresh_inputs
 from mrdojo.checks.context import CheckContext
 from mrdojo.checks.fixture import JobUnderTest
 from mrdojo.checks.results import GRADER_FAILED, LEVELS, ChallengeResult, CheckResult, Level, Status
@@ -71,7 +71,7 @@ class Marking:
             return True
 
         with self.job.counting_tasks_apart():
-            hidden.confirm(self.job, test.title, passes)
+            fresh_inputs.confirm(self.job, test.title, passes)
 
     def record(self, test: ChallengeTest, error: BaseException | None) -> CheckResult | None:
         """Note how a test ended. A test that skips itself does not count."""
@@ -144,9 +144,9 @@ class Marking:
 
     def _really_works(self) -> bool:
         """Whether the job earned its partial marks by working, and not by remembering answers."""
-        remembers = any(check.in_full.diagnosis == hidden.DIAGNOSIS for check in self.checks)
+        remembers = any(check.in_full.diagnosis == fresh_inputs.DIAGNOSIS for check in self.checks)
         with self.job.counting_tasks_apart():
-            return not remembers and hidden.solves_a_new_input(self.job)
+            return not remembers and fresh_inputs.solves_a_new_input(self.job)
 
     def _notes(self) -> list[str]:
         own_notes = self.job.notes[: self._public_notes]

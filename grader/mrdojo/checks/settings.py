@@ -13,7 +13,7 @@ from mrdojo.engine.sandbox.confine import obstacle
 class Settings:
     rules: Rules
     seconds: float  # of processor time for one task on a small input
-    secret: str = ""  # the seed of the hidden inputs
+    secret: str = ""  # the seed of the fresh inputs
     shares: Shares = Shares()
 
 

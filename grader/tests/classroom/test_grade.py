@@ -137,7 +137,7 @@ def test_a_killed_run_resumes_to_the_same_grades(tmp_path):
     assert (tmp_path / "out" / "grades.csv").read_bytes() == resumed
 
 
-def test_hidden_inputs_follow_the_secret(tmp_path):
+def test_fresh_inputs_follow_the_secret(tmp_path):
     hand_in(tmp_path, one=RIGHT)
     own = shutil.copytree(find("word-count").folder, tmp_path / "challenges" / "word_count")
     # The test passes, so it runs again with the secret seed. It notes each number that it draws.

@@ -159,7 +159,7 @@ def _kit_digest() -> str:
 
 
 def folder_digest(folder: Path) -> str:
-    """Of the names and contents of its files, without hidden ones and Python's caches."""
+    """Of the names and contents of its files, without fresh ones and Python's caches."""
     files = []
     for path in sorted(folder.rglob("*")):
         parts = path.relative_to(folder).parts

@@ -185,16 +185,16 @@ def test_grade_gives_the_same_marks_from_the_export(course, autograder, upload, 
     assert "22.50" in (tmp_path / "out" / "upload-s.csv").read_text()
 
 
-def test_hidden_inputs_and_the_graders_faults_are_not_quoted(course, autograder, upload):
+def test_fresh_inputs_and_the_graders_faults_are_not_quoted(course, autograder, upload):
     source = autograder / "source"
     write(source / "course/challenges/first_seen/test_more.py", A_HIDDEN_INPUT_AND_THEN_A_CUE)
-    broken = "raise ValueError('a hidden input')"
+    broken = "raise ValueError('a fresh input')"
     write(source / "kit/mrdojo/content/challenges/word_count/test_more.py", broken)
     results = results_of(autograder, upload | {"first_seen.py": smuggler(course)})
     shown = json.dumps(results)
     assert set(re.findall(r"drawn\d+", shown)) == {"drawn0"}  # It had nothing left to quote.
     assert json.loads((source / "autograder.json").read_text())["secret"] not in shown
-    assert "a hidden input" not in shown and results["stdout_visibility"] == "hidden"
+    assert "a fresh input" not in shown and results["stdout_visibility"] == "hidden"
     assert "NOT FINAL" in results["output"] and marks(results)["word-count (not final)"] == 0
 
 

@@ -36,7 +36,7 @@ class Checker:
         """The result of the job in `grade`. Raises OutOfTime."""
         assert grade.job
         request = final_request(challenge, grade.job, grade.max_score)
-        # A regrade meets the same hidden inputs, but what one upload learns is no use to the next.
+        # A regrade meets the same fresh inputs, but what one upload learns is no use to the next.
         code = msgspec.msgpack.encode([self._secret, sorted(grade.files().items())])
         seed = hashlib.sha256(code).hexdigest()
         seconds_left = self._deadline - time.monotonic()

@@ -13,7 +13,7 @@ COURSE_FOLDER = "course"
 
 
 class PackageSettings(msgspec.Struct):
-    secret: str  # Each job's hidden inputs come from this and the job's own code.
+    secret: str  # Each job's fresh inputs come from this and the job's own code.
     minutes: float  # Gradescope stops the autograder after this long.
 
 

@@ -80,6 +80,6 @@ def _check(challenge: Challenge, grade: Grade, checker: Checker, is_last: bool) 
     for check in grade.failed_secret_tests:
         print(f"{grade.challenge}, secret test {check.name}: {check.heading}\n{check.message}\n")
     if grade.grader_fault:
-        # The cause may quote a hidden input. Only instructors see what is printed.
+        # The cause may quote a fresh input. Only instructors see what is printed.
         print(f"{grade.challenge}: {grade.grader_fault}")
         grade.grader_fault = _FAILED

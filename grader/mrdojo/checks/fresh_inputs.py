@@ -1,8 +1,8 @@
-"""Hidden inputs, which only `grade` has. They tell a job that works from one that remembers.
+"""Fresh inputs, which only `grade` has. They tell a job that works from one that remembers.
 
 A mark is made from the public inputs alone, so that `check` and `grade` agree whatever the secret
-seed is. A hidden input can take a mark away only when the job fails on so many that luck plays no
-part. Nothing of a hidden input is ever shown.
+seed is. A fresh input can take a mark away only when the job fails on so many that luck plays no
+part. Nothing of a fresh input is ever shown.
 """
 
 from collections.abc import Callable
@@ -14,10 +14,10 @@ from mrdojo.judge.findings import CheckFailed, Finding
 
 DIAGNOSIS = "only-public-inputs"
 # A job that passes a check on one seed in twenty is as good as sure to pass on one of these.
-HIDDEN_SEEDS = 200
+FRESH_SEEDS = 200
 MOST_RUNAWAYS = 12  # Each takes seconds.
 # A job that is right on one tiny input in 60 is as good as sure to be right on one in 1,200.
-PUBLIC_TINY_CASES, HIDDEN_TINY_CASES = 60, 1200
+PUBLIC_TINY_CASES, FRESH_TINY_CASES = 60, 1200
 # Their numbers of lines. In some challenges, it takes several lines to make one record.
 TINY_SIZES = ((1, 2), (3, 4), (6, 8), (20, 60))
 
@@ -28,13 +28,13 @@ def confirm(job: AnswerChecks, title: str, passes: Callable[[], bool]) -> None:
     if not (secret and job.has_used_seed):
         return
     try:
-        for failures in range(HIDDEN_SEEDS):
+        for failures in range(FRESH_SEEDS):
             job.seed, job.figures_taken = f"{secret} {failures}", 0
             job.is_retrying = failures > 0
             if passes():
                 if failures:
                     job.notes.append(
-                        f'The check "{title}" failed on a hidden input, and passed on others. '
+                        f'The check "{title}" failed on a fresh input, and passed on others. '
                         "That costs no marks, but the job has a fault that only rare inputs show."
                     )
                 return
@@ -43,21 +43,21 @@ def confirm(job: AnswerChecks, title: str, passes: Callable[[], bool]) -> None:
     finally:
         job.is_retrying = False
         job.seed, job.figure = PUBLIC_SEED, public_figure
-        job.context.workers.reset()  # A job could keep a hidden line, and quote it later.
-    message = "The job passes this check on its public inputs, and on none of many hidden ones."
+        job.context.workers.reset()  # A job could keep a fresh line, and quote it later.
+    message = "The job passes this check on its public inputs, and on none of many fresh ones."
     raise CheckFailed(Finding(message, DIAGNOSIS))
 
 
 def solves_a_new_input(job: AnswerChecks) -> bool:
-    """Whether the job is right on some generated input of a line or two, and on a hidden one."""
+    """Whether the job is right on some generated input of a line or two, and on a fresh one."""
     public = job.remembered("tiny cases", lambda: _tiny_cases(job, PUBLIC_SEED, PUBLIC_TINY_CASES))
     if not _solves_one(job, public):
         return False
     if not (secret := job.context.settings.secret):
         return True
-    hidden = job.remembered(secret, lambda: _tiny_cases(job, secret, HIDDEN_TINY_CASES))
+    fresh = job.remembered(secret, lambda: _tiny_cases(job, secret, FRESH_TINY_CASES))
     seen = {case.identity for case in public}
-    unseen = [case for case in hidden if case.identity not in seen]
+    unseen = [case for case in fresh if case.identity not in seen]
     return not unseen or _solves_one(job, unseen)
 
 
