@@ -22,7 +22,7 @@ def add_up(parts):
 class FlightDelays(LineJob):
     def mapper(self, docno, line):
         # Most tasks start in the middle of a file, so the header is known by its text.
-        if line == HEADER:
+        if not line or line == HEADER:
             return
         date, airline, origin, destination, delay = next(csv.reader([line]))
         if delay != "NA":

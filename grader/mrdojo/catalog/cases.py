@@ -99,9 +99,9 @@ class Case:
             first += len(data)
 
     def rows(self, delimiter: str = ",") -> Iterator[dict[str, str]]:
-        """Every row of a table, by the names in its file's header."""
+        """Every row of a table, by the names in its file's header. An empty line is no row."""
         for text in self.files.values():
-            yield from csv.DictReader(lines_of(text), delimiter=delimiter)
+            yield from csv.DictReader(filter(None, lines_of(text)), delimiter=delimiter)
 
     def side_lines(self, option: str) -> list[str]:
         return lines_of(self.side_files[option])
