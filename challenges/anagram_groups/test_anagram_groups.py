@@ -1,7 +1,7 @@
 """The autograder. `Checks` adds the tests that every challenge has."""
 
 from collections import Counter
-from itertools import permutations
+from itertools import islice, permutations
 from unicodedata import normalize
 
 import pytest
@@ -36,9 +36,14 @@ class TestAnagramGroups(Checks):
         job.check(Case.of(*rows))
 
     def large_inputs(self):
-        """A group of hundreds, with counts in the billions."""
-        spellings = ["".join(letters) for letters in permutations("abcdef")]
-        return [totals(*((word, 10 ** (n % 13)) for n, word in enumerate(spellings)))]
+        """The largest group, with counts of up to 15 digits, and the longest phrases."""
+        spellings = ["".join(letters) for letters in islice(permutations("abcdefg"), 1100)]
+        group = [(word, 10 ** (n % 16) - 1) for n, word in enumerate(spellings)]
+        # These differ only in their last letters, and only the first two are anagrams.
+        long = [("ab" * 149 + end, 1) for end in ("yz", "zy", "zz")]
+        five_words = [("a b c d ef", 3), ("b a c d ef", 2), ("a b c d fe", 1)]
+        rows = [f"{ngram}\t{count}" for ngram, count in long + five_words] * 2
+        return [totals(*group), Case(prose.most_files(rows))]
 
     @pytest.mark.scalable
     def test_other_rows_are_dropped(self, job):

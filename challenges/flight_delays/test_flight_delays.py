@@ -26,6 +26,8 @@ class TestFlightDelays(Checks):
     def test_means(self, job):
         """a mean may be negative or large, and is not rounded"""
         job.check(table(*flights("Envoy", -1, -1, -86), *flights("Mesa", 1272, 9, 10, 2880)))
+        longest = 999_999_999
+        job.check(table(*flights("Envoy", *[longest] * 5), *flights("Mesa", *[-longest] * 5, 2)))
 
     def test_quotes(self, job):
         """any field may be quoted"""
@@ -38,6 +40,11 @@ class TestFlightDelays(Checks):
         """a name may be any text, and is kept as it is"""
         names = ["NA", "Jet", "JET", "9E", "007", "Aeroméxico", "O'Hare Air", "A\\B  Air"]
         job.check(table(*(flight(name, delay) for delay, name in enumerate(names))))
+        names = ["#1", "null", "a\tb", "a\u2028b", "a\fb", "e\u0301", "é", "✈\U0001f600", "a;b|c"]
+        job.check(table(*(flight(name, delay) for delay, name in enumerate(names))))
+        job.check(
+            table(*flights('"""Heroes"""', 1), *flights("Heroes", 2), *flights("'Heroes'", 3))
+        )
         job.check(table("2013-01-01,No delay airline,Hakodate,NA,5", "2013-01-01,Mesa,NA,SNA,6"))
 
     def test_headers(self, job):
@@ -61,7 +68,9 @@ class TestFlightDelays(Checks):
         names = prose.many_words()[:12_000]
         rare = [flight(f"{name} Airways", len(name)) for name in names]
         common = flights("Envoy Airways", *range(-50, 11_000))
-        return [table(*rare, *common, *rare[:200])]
+        long = [flight(name, delay) for delay, name in enumerate(prose.long_words())]
+        months = {f"{n}.csv": text_of([HEADER, flight("Envoy", n)]) for n in range(1, 13)}
+        return [table(*rare, *common, *rare[:200]), table(*long), Case(months)]
 
     def evenly_spread(self, rng):
         return table(*(flight(name, rng.randrange(99)) for name in prose.vocabulary(rng, 10_000)))

@@ -33,6 +33,10 @@ class TestInvertedIndex(Checks):
         """a task does not keep the lines or words that it has read"""
         job.check_memory_growth(repeats_within_lines)
 
+    def large_inputs(self):
+        lines = [*prose.longest_lines(), *["war and peace"] * 12]
+        return [Case.of(*prose.long_text()), Case(prose.most_files(lines))]
+
     def more_lines(self, rng, count):
         return Case.of(*prose.few_words(rng, count))
 

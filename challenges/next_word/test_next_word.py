@@ -45,7 +45,13 @@ class TestNextWord(Checks):
     def large_inputs(self):
         # "the" has 11,000 followers, a pair occurs 1,000 times, and the first pairs come again.
         followed = [f"the {word}{' ' * 90}" for word in prose.many_words()[:11_000]]
-        return [Case.of(*followed, "the " * 1001, *followed[:200])]
+        # A pair occurs over 100,000 times, which shows in the share of the other follower.
+        lines = [*prose.longest_lines(), *prose.repeats("no", 100_200), "no more"]
+        return [
+            Case.of(*followed, "the " * 1001, *followed[:200]),
+            Case.of(*lines),
+            Case(prose.most_files(["we can", "we will"] * 6)),
+        ]
 
     def evenly_spread(self, rng):
         return Case.of(*prose.new_words(rng, 9000, length=3))

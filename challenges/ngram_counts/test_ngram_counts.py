@@ -25,7 +25,14 @@ class TestNgramCounts(Checks):
         job.check(Case.of(*prose.LOOKALIKES, "$5 + “so” — on…", punctuation=True))
 
     def large_inputs(self):
-        return [Case.of(*prose.long_text(), min_count=2)]
+        common = [*prose.repeats("the", 100_002), *prose.repeats("war", 100_000)]
+        lines = [*prose.longest_lines(), *["war and peace"] * 12]
+        return [
+            Case.of(*prose.long_text(), min_count=2),
+            Case.of(*common, n=1, min_count=100_001),
+            Case.of(*["no, no"] * 11_000, per_line=True),
+            Case(prose.most_files(lines)),
+        ]
 
     @pytest.mark.scalable
     def test_local_aggregation(self, job):

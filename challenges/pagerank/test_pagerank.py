@@ -1,7 +1,9 @@
 """The autograder. `Checks` adds the tests that every challenge has."""
 
+from itertools import pairwise
 from math import isclose
 from random import Random
+from string import punctuation
 
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case
@@ -27,6 +29,10 @@ class TestPageRank(Checks):
         """names are kept as they are, and empty lines are skipped"""
         edges = "New York>new york", "", "7>07", "07>0", "0>7.0", '#1>a,"b"', "é/x.html>7", ""
         job.check_once(graph(*edges, rounds=2))
+        names = ['"Heroes"', "Heroes", "'Heroes'", '"a', "a\\b", "a  b", "a b", "a\u2028b", "a\fb"]
+        names += ["null", "None", "-1", "1e3", "[]", "*", "a|b:c;d", "e\u0301", "é", "\U0001f600"]
+        names += [f"a{sign}b" for sign in punctuation]
+        job.check(Case.of(*map("\t".join, pairwise(names)), rounds=1))
 
     def test_rounds(self, job):
         """there are exactly as many rounds as were asked for, or else 10"""
@@ -54,7 +60,12 @@ class TestPageRank(Checks):
         hub, *others = prose.vocabulary(Random(0), 1500)
         edges = [edge for node in others for edge in (f"{hub}>{node}", f"{node}>{hub}")]
         long_edge = f"{hub}>{'x' * 100}"
-        return [graph(*edges, *[long_edge] * 10_000, *edges[:200], rounds=2)]
+        to_dead_ends = [f"{hub}>{number}" for number in range(1100)]
+        long_names = ["\t".join(pair) for pair in pairwise([*prose.long_words(), *others[:9]])]
+        return [
+            graph(*edges, *[long_edge] * 10_000, *edges[:200], *to_dead_ends, rounds=2),
+            Case(prose.most_files(long_names), {"rounds": 1}),
+        ]
 
 
 def graph(*edges, **options):

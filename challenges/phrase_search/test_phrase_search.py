@@ -14,8 +14,8 @@ class TestPhraseSearch(Checks):
         phrases = ["a b", "a b c", "b", "b c", "a a", "c a", "a b a b c a a a"]
         job.check(Case.of("x a b c", "a a a, a", "", "ab b-c", "a b a b c a a a", phrases=phrases))
         job.check(Case.of("a", *["filler " * 5] * 3, "the end a", phrases=["a", "a b", "end"]))
-        long = " ".join(f"w{n}" for n in range(70))
-        job.check(Case.of(f"so {long}", phrases=[long, f"{long} more"]))
+        long = " ".join(f"w{n}" for n in range(299))
+        job.check(Case.of(f"so {long} too", phrases=[long, f"{long} too", f"{long} more"]))
 
     def test_untidy_list(self, job):
         """the list may have a BOM, CRLF, capitals, punctuation, blank lines and repeats"""
@@ -26,7 +26,10 @@ class TestPhraseSearch(Checks):
 
     def large_inputs(self):
         listed = prose.many_words()[:12_000]
+        lines = [*prose.longest_lines(), *["the end"] * 12]
+        phrases = [*prose.long_words()[::2], *listed[:1200], "the"]
         return [
+            Case(prose.most_files(lines)).with_options(phrases=phrases),
             Case.of(*prose.long_text(), phrases=["the", "the the"]),
             Case.of(" ".join([*listed[::500], listed[-1]]), phrases=listed),
         ]

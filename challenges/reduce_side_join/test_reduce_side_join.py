@@ -27,7 +27,15 @@ class TestReduceSideJoin(Checks):
 
     def large_inputs(self):
         text, listed = prose.long_text(), prose.many_words()[:12_000]
-        return [Case({"text.txt": text_of(text), "list.stop": text_of(listed)})]
+        lines = [*prose.longest_lines(), *prose.repeats("the", 100_001)]
+        # Eleven lists: a long line, a word that is listed 1,100 times, and short ones.
+        entries = [" ".join(listed[:1100]), "\n".join([listed[1100]] * 1100)]
+        entries += [*prose.long_words()[::2], *listed[1101:1108]]
+        lists = {f"{number}.stop": text_of([entry]) for number, entry in enumerate(entries)}
+        return [
+            Case({"text.txt": text_of(text), "list.stop": text_of(listed)}),
+            Case({"text.txt": text_of(lines), **lists}),
+        ]
 
     @pytest.mark.scalable
     def test_list_is_spread(self, job):

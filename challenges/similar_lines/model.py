@@ -34,7 +34,8 @@ def solve(case: Case) -> Records:
 
 def generate(rng: Random, lines: int) -> Case:
     """Lines that are each a word or two away from one of a few originals."""
-    vocabulary = prose.vocabulary(rng, 20, awkward=lines > 2)
+    # With few words, a long input would have very many pairs to compare.
+    vocabulary = prose.vocabulary(rng, 20 if lines <= 60 else 2 * lines, awkward=lines > 2)
     originals = [rng.sample(vocabulary, rng.randint(1, 10)) for _ in range(1 + lines // 5)]
     text = []
     for _ in range(lines):

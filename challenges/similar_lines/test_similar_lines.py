@@ -39,6 +39,7 @@ class TestSimilarLines(Checks):
         """a pair exactly at the threshold is kept, and one just below it is not"""
         job.check_once(Case.of(*pairs_of_lines([(39, 5, 5), (4, 0, 1), (3, 1, 0)])))
         job.check_once(Case.of(*pairs_of_lines([(1, 9, 0), (1, 4, 5), (1, 5, 5)]), threshold=0.1))
+        job.check_once(Case.of(*pairs_of_lines([(1, 99, 0), (1, 50, 50)]), threshold=0.01))
         for threshold in AWKWARD_THRESHOLDS:
             job.check_once(Case.of(*pairs_of_lines(exactly_at(threshold)), threshold=threshold))
 
@@ -72,10 +73,15 @@ class TestSimilarLines(Checks):
         return Case.of(*(f"the {line}" for line in lines for _ in range(8)))
 
     def large_inputs(self):
-        """Twins over a megabyte apart, two of them long, and 110 lines that are all the same."""
+        """Twins over a megabyte apart, the most equal lines, and the longest lines and words."""
         lines = pairs_of_lines([(300, 30, 30), *[(4, 0, 1)] * 600])
         first, second = lines[::2], lines[1::2]
-        return [Case.of(*first, *["amen"] * 110, *[" " * 100] * 10_000, *second)]
+        long_words = prose.long_words()
+        longest = [*pairs_of_lines([(1195, 5, 5)]), *long_words, long_words[-1], *["a", "b"] * 3]
+        return [
+            Case.of(*first, *["amen"] * 260, *[" " * 100] * 10_000, *second),
+            Case(prose.most_files(longest), {"threshold": 0.99}),
+        ]
 
 
 def pairs_of_lines(sizes):

@@ -21,7 +21,15 @@ class TestTfHistograms(Checks):
         job.check(Case.of("nothing to see"))
 
     def large_inputs(self):
-        return [Case.of(*prose.long_text(), terms="the")]
+        listed = prose.many_words()[:12_000]
+        lines = [*prose.longest_lines(), *("war " * tf for tf in range(1, 301))]
+        return [
+            Case.of(*prose.long_text(), terms="the"),
+            Case.of(" ".join([*listed[::500], listed[-1]]), terms=",".join(listed)),
+            Case(prose.most_files(lines)).with_options(
+                terms=",".join(["the", "war", *prose.long_words()[::2]])
+            ),
+        ]
 
     @pytest.mark.scalable
     def test_other_words_are_dropped(self, job):

@@ -5,7 +5,7 @@ import pytest
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import Case
 from mrdojo.checks.inherited import Checks
-from mrdojo.engine.schedule import EACH_LINE, Schedule
+from mrdojo.engine.schedule import Schedule
 
 
 class TestTopWords(Checks):
@@ -39,11 +39,11 @@ class TestTopWords(Checks):
     def test_common_only_overall(self, job):
         """a word may be the commonest without being so in any split"""
         for rivals in (1, 1200):
-            lines = [
-                " ".join(f"{letter}{n} {letter}{n}" for n in range(rivals)) + " winner"
-                for letter in "abc"
-            ]
-            job.check(Case.of(*lines, top=1), Schedule(splits=EACH_LINE))
+            lines = []
+            for letter in "abc":
+                line = " ".join(f"{letter}{n}" for n in range(rivals))
+                lines += [line, line, "winner"]
+            job.check(Case.of(*lines, top=1), Schedule(splits=3))
 
     @pytest.mark.scalable
     @pytest.mark.position(1)
@@ -56,7 +56,16 @@ class TestTopWords(Checks):
     def large_inputs(self):
         # Never a large K with many words: a job may sort its K best each time that a word arrives.
         many_places = Case.of(" ".join(prose.many_words()[:1200]), top=1100)
-        return [Case.of(*prose.long_text()), many_places]
+        # Two counts have six digits, and the third comes after them both as text.
+        counts = {"and": 100_001, "of": 100_002, "war": 11_000}
+        common = [line for word, count in counts.items() for line in prose.repeats(word, count)]
+        lines = [*prose.longest_lines(), *["war and peace"] * 12]
+        return [
+            Case.of(*prose.long_text()),
+            many_places,
+            Case.of(*common),
+            Case(prose.most_files(lines)),
+        ]
 
     def more_lines(self, rng, count):
         return Case.of(*prose.few_words(rng, count))

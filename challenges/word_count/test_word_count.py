@@ -16,5 +16,13 @@ class TestWordCount(Checks):
         job.check(Case.of("", "no no no", "...", "no no no", "yes"))
         job.check(Case.of())
 
+    def large_inputs(self):
+        lines = [*prose.longest_lines(), *prose.repeats("the", 100_001)]
+        return [
+            Case.of(*prose.long_text()),
+            Case(prose.most_files(["war and peace"] * 12)),
+            Case.of(*lines),
+        ]
+
     def more_lines(self, rng, count):
         return Case.of(*prose.few_words(rng, count))

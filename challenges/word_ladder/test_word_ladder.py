@@ -86,7 +86,15 @@ class TestWordLadder(Checks):
         branches = [branch(rng, start, place, width=15) for place in range(LETTERS)]
         lines = in_lines([word for found in branches for word in found])
         filler = ["the the the".ljust(100)] * 11_000
-        return [Case.of(*lines[:100], *filler, *lines[100:], start=start)]
+        # Each of these 261 words is a neighbour of all the others.
+        crowd = [f"a{chr(ord('一') + number)}" for number in range(261)]
+        long = ["a" * 299 + "b", "a" * 298 + "bb", "b" + "a" * 297 + "bb", "a" * 297 + "ccc"]
+        full_line = " ".join(["the"] * 1199 + long[:1])
+        return [
+            Case.of(*lines[:100], *filler, *lines[100:], start=start),
+            Case.of(*in_lines(crowd), start=crowd[0]),
+            Case(prose.most_files([full_line, *["the"] * 8, *long[1:]]), {"start": "a" * 300}),
+        ]
 
 
 def steps_run(case, shuffle):

@@ -12,6 +12,7 @@ from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.example import read_example
 from mrdojo.catalog.inputs import InputKind
 from mrdojo.checks.fixture import JobUnderTest
+from mrdojo.checks.rare_faults import check_many, many_cases
 from mrdojo.checks.scalable import ScalableChecks
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 from mrdojo.judge.judge import InvalidCase
@@ -28,6 +29,8 @@ ALL_AT_ONCE = Schedule(
     mixed_hashes=True,
     declared_files_only=True,
 )
+# No one schedule both skips the combiner and runs it twice.
+FOR_MANY_CASES = ALL_AT_ONCE, replace(ALL_AT_ONCE, combiner="skipped", order="reversed")
 
 
 def generated(job: JobUnderTest, lines: int, public: bool = False) -> list[Case]:
@@ -88,10 +91,11 @@ class Checks(WorkedExample, ScalableChecks):
 
     @pytest.mark.position(1)
     def test_generated_inputs(self, job: JobUnderTest) -> None:
-        """made-up inputs of 2 to 60 lines"""
+        """made-up inputs of 1 to 200 lines"""
         for lines in sorted((*SIZES, ROBUST_LINES)):
             for case in generated(job, lines):
                 job.check(case)
+        check_many(job, many_cases(job))
 
     @pytest.mark.position(2)
     def test_real_data(self, job: JobUnderTest) -> None:
@@ -196,3 +200,4 @@ class Checks(WorkedExample, ScalableChecks):
         for seed, case in enumerate(cases):
             job.check(case, replace(ALL_AT_ONCE, seed=seed))
         job.check(robust_cases(job)[0], replace(ALL_AT_ONCE, isolated=True))
+        check_many(job, many_cases(job)[::2], FOR_MANY_CASES)

@@ -9,6 +9,8 @@ from mrdojo.engine.results import MAX_STEP_COUNTERS, Run, StepRun, too_many_coun
 from mrdojo.engine.sandbox.limits import TOO_MANY_STEPS
 from mrdojo.job.rounds import PREVIOUS_COUNTERS, LoopError, turns
 
+ENDLESS_ROUNDS = "EndlessRounds"  # an error type
+
 
 def steps_to_run(plan: Plan, run: Run, step_limit: int | None = None) -> Iterator[StepRun]:
     """Add each step to the run, for the runner to fill in. It ends at the first failure."""
@@ -27,7 +29,7 @@ def steps_to_run(plan: Plan, run: Run, step_limit: int | None = None) -> Iterato
             if run.failure:
                 return
     except LoopError as error:
-        run.failure = Failure("limit", str(error), "EndlessRounds")
+        run.failure = Failure("limit", str(error), ENDLESS_ROUNDS)
 
 
 def restart_with_own_counters(step_run: StepRun) -> None:

@@ -5,6 +5,7 @@ import re
 from mrdojo.engine.messages import Failure
 from mrdojo.engine.results import Run
 from mrdojo.engine.runners.graded import NO_MAIN, SHADOWED
+from mrdojo.engine.runners.steps import ENDLESS_ROUNDS
 from mrdojo.engine.sandbox.limits import TOO_MANY_STEPS
 
 _BY_KIND = {
@@ -21,7 +22,7 @@ _BY_KIND = {
 _BY_TYPE = {
     NO_MAIN: "no-main-guard",
     SHADOWED: "shadowed-module",
-    "EndlessRounds": "endless-rounds",
+    ENDLESS_ROUNDS: "endless-rounds",
     TOO_MANY_STEPS: "too-many-steps",
     "BdbQuit": "breakpoint",
     "NotImplementedError": "not-written",
