@@ -42,8 +42,7 @@ class TestAnagramGroups(Checks):
         # These differ only in their last letters, and only the first two are anagrams.
         long = [("ab" * 149 + end, 1) for end in ("yz", "zy", "zz")]
         five_words = [("a b c d ef", 3), ("b a c d ef", 2), ("a b c d fe", 1)]
-        rows = [f"{ngram}\t{count}" for ngram, count in long + five_words] * 2
-        return [totals(*group), Case(prose.most_files(rows))]
+        return [totals(*group), totals(*long, *five_words)]
 
     @pytest.mark.scalable
     def test_other_rows_are_dropped(self, job):

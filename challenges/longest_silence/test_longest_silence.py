@@ -49,8 +49,8 @@ class TestLongestSilence(Checks):
         job.check_shuffle_growth(lines_of_many_words, "heavy-records")
 
     def large_inputs(self):
-        lines = [*prose.longest_lines(), *["war and peace"] * 4] * 2
-        return [Case.of(*prose.long_text()), Case(prose.most_files(lines))]
+        lines = prose.longest_lines() * 2
+        return [Case.of(*prose.long_text()), Case.of(*lines)]
 
     def evenly_spread(self, rng):
         return Case.of(*each_twice(prose.new_words(rng, 8000, length=5)))

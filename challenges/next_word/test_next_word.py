@@ -47,11 +47,7 @@ class TestNextWord(Checks):
         followed = [f"the {word}{' ' * 90}" for word in prose.many_words()[:11_000]]
         # A pair occurs over 100,000 times, which shows in the share of the other follower.
         lines = [*prose.longest_lines(), *prose.repeats("no", 100_200), "no more"]
-        return [
-            Case.of(*followed, "the " * 1001, *followed[:200]),
-            Case.of(*lines),
-            Case(prose.most_files(["we can", "we will"] * 6)),
-        ]
+        return [Case.of(*followed, "the " * 1001, *followed[:200]), Case.of(*lines)]
 
     def evenly_spread(self, rng):
         return Case.of(*prose.new_words(rng, 9000, length=3))

@@ -26,12 +26,11 @@ class TestNgramCounts(Checks):
 
     def large_inputs(self):
         common = [*prose.repeats("the", 100_002), *prose.repeats("war", 100_000)]
-        lines = [*prose.longest_lines(), *["war and peace"] * 12]
         return [
             Case.of(*prose.long_text(), min_count=2),
             Case.of(*common, n=1, min_count=100_001),
             Case.of(*["no, no"] * 11_000, per_line=True),
-            Case(prose.most_files(lines)),
+            Case.of(*prose.longest_lines()),
         ]
 
     @pytest.mark.scalable

@@ -61,10 +61,10 @@ class TestPageRank(Checks):
         edges = [edge for node in others for edge in (f"{hub}>{node}", f"{node}>{hub}")]
         long_edge = f"{hub}>{'x' * 100}"
         to_dead_ends = [f"{hub}>{number}" for number in range(1100)]
-        long_names = ["\t".join(pair) for pair in pairwise([*prose.long_words(), *others[:9]])]
+        long_names = ["\t".join(pair) for pair in pairwise(prose.long_words())]
         return [
             graph(*edges, *[long_edge] * 10_000, *edges[:200], *to_dead_ends, rounds=2),
-            Case(prose.most_files(long_names), {"rounds": 1}),
+            Case.of(*long_names, rounds=1),
         ]
 
 

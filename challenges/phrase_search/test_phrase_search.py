@@ -26,10 +26,10 @@ class TestPhraseSearch(Checks):
 
     def large_inputs(self):
         listed = prose.many_words()[:12_000]
-        lines = [*prose.longest_lines(), *["the end"] * 12]
+        lines = prose.longest_lines()
         phrases = [*prose.long_words()[::2], *listed[:1200], "the"]
         return [
-            Case(prose.most_files(lines)).with_options(phrases=phrases),
+            Case.of(*lines, phrases=phrases),
             Case.of(*prose.long_text(), phrases=["the", "the the"]),
             Case.of(" ".join([*listed[::500], listed[-1]]), phrases=listed),
         ]

@@ -77,10 +77,10 @@ class TestSimilarLines(Checks):
         lines = pairs_of_lines([(300, 30, 30), *[(4, 0, 1)] * 600])
         first, second = lines[::2], lines[1::2]
         long_words = prose.long_words()
-        longest = [*pairs_of_lines([(1195, 5, 5)]), *long_words, long_words[-1], *["a", "b"] * 3]
+        longest = [*pairs_of_lines([(1195, 5, 5)]), *long_words, long_words[-1]]
         return [
             Case.of(*first, *["amen"] * 260, *[" " * 100] * 10_000, *second),
-            Case(prose.most_files(longest), {"threshold": 0.99}),
+            Case.of(*longest, threshold=0.99),
         ]
 
 

@@ -28,7 +28,6 @@ class TestStopwordJoin(Checks):
         stopwords = [*prose.long_words()[::2], " ".join(listed[:1100])]
         return [
             Case.of(*lines, stopwords=stopwords),
-            Case(prose.most_files(["the end"] * 12)).with_options(stopwords=["the"]),
             Case.of(*prose.long_text(), stopwords=["the"]),
             Case.of(" ".join(["the", *listed[::500], listed[-1]]), stopwords=listed),
         ]

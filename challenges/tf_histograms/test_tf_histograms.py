@@ -26,9 +26,7 @@ class TestTfHistograms(Checks):
         return [
             Case.of(*prose.long_text(), terms="the"),
             Case.of(" ".join([*listed[::500], listed[-1]]), terms=",".join(listed)),
-            Case(prose.most_files(lines)).with_options(
-                terms=",".join(["the", "war", *prose.long_words()[::2]])
-            ),
+            Case.of(*lines, terms=",".join(["the", "war", *prose.long_words()[::2]])),
         ]
 
     @pytest.mark.scalable

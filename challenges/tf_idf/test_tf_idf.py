@@ -38,8 +38,7 @@ class TestTfIdf(Checks):
         job.check_memory_growth(repeats_within_lines)
 
     def large_inputs(self):
-        lines = [*prose.longest_lines(), *["war and peace"] * 12]
-        return [Case.of(*prose.long_text()), Case(prose.most_files(lines))]
+        return [Case.of(*prose.long_text()), Case.of(*prose.longest_lines())]
 
     def more_lines(self, rng, count):
         return Case.of(*prose.few_words(rng, count))

@@ -59,12 +59,11 @@ class TestTopWords(Checks):
         # Two counts have six digits, and the third comes after them both as text.
         counts = {"and": 100_001, "of": 100_002, "war": 11_000}
         common = [line for word, count in counts.items() for line in prose.repeats(word, count)]
-        lines = [*prose.longest_lines(), *["war and peace"] * 12]
         return [
             Case.of(*prose.long_text()),
             many_places,
             Case.of(*common),
-            Case(prose.most_files(lines)),
+            Case.of(*prose.longest_lines()),
         ]
 
     def more_lines(self, rng, count):

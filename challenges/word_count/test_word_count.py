@@ -18,11 +18,7 @@ class TestWordCount(Checks):
 
     def large_inputs(self):
         lines = [*prose.longest_lines(), *prose.repeats("the", 100_001)]
-        return [
-            Case.of(*prose.long_text()),
-            Case(prose.most_files(["war and peace"] * 12)),
-            Case.of(*lines),
-        ]
+        return [Case.of(*prose.long_text()), Case.of(*lines)]
 
     def more_lines(self, rng, count):
         return Case.of(*prose.few_words(rng, count))

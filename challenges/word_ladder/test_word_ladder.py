@@ -93,7 +93,7 @@ class TestWordLadder(Checks):
         return [
             Case.of(*lines[:100], *filler, *lines[100:], start=start),
             Case.of(*in_lines(crowd), start=crowd[0]),
-            Case(prose.most_files([full_line, *["the"] * 8, *long[1:]]), {"start": "a" * 300}),
+            Case.of(full_line, *long[1:], start="a" * 300),
         ]
 
 

@@ -4,8 +4,6 @@ import operator
 from functools import cache
 from random import Random
 
-from mrdojo.catalog.cases import text_of
-
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 # An invented word is a start and an end, with three syllables as often as four.
 _STARTS = [first + second for first in _SYLLABLES for second in _SYLLABLES]
@@ -19,7 +17,7 @@ _REAL_WORDS = """
     sea sky snow star sun tree wave wind blue gold gray pink red
 """.split()  # noqa: SIM905
 MOST_REAL_WORDS = 30
-MOST_WORDS_IN_A_LINE, MOST_FILES = 1200, 12  # as the common rules say
+MOST_WORDS_IN_A_LINE = 1200  # as the common rules say
 # Each group trips one way of splitting text into words by hand.
 _AWKWARD_WORDS = (
     ("it's", "don't", "o'clock", "we're"),
@@ -136,9 +134,3 @@ def longest_lines() -> list[str]:
     """Lines of the longest words, of the most distinct words, and of the most repeats of "the"."""
     distinct = " ".join(many_words()[:MOST_WORDS_IN_A_LINE])
     return [" ".join(long_words()), distinct, *repeats("the", MOST_WORDS_IN_A_LINE)]
-
-
-def most_files(lines: list[str]) -> dict[str, str]:
-    """The lines in as many files as an input may have. Their names do not sort in their order."""
-    numbers = range(MOST_FILES)
-    return {f"{number + 1}.txt": text_of(lines[number::MOST_FILES]) for number in numbers}

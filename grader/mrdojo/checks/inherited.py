@@ -20,6 +20,7 @@ from mrdojo.judge.judge import InvalidCase
 # Generated inputs have these numbers of lines.
 SIZES = (2, 6, 60)
 ROBUST_LINES = 20
+MOST_FILES = 12  # as the common rules say
 LAST_DOCNO_OF_11_DIGITS = 10**11 - 1
 ALL_AT_ONCE = Schedule(
     splits=2,
@@ -64,6 +65,20 @@ def in_several_files(case: Case, kind: InputKind) -> Case:
         middle = max(len(lines) // 2, len(header))
         files[f"1-{name}"] = "\ufeff" + "\r\n".join(lines[:middle])
         files[f"2-{name}"] = text_of(header + lines[middle:])
+    return replace(case, files=files)
+
+
+def in_many_files(case: Case, kind: InputKind) -> Case:
+    """The same lines in up to twelve files, whose names do not sort in their order."""
+    files = {}
+    for name, text in case.files.items():
+        lines = lines_of(text)
+        header = lines[: kind.lines_at_top] if kind.has_header else []
+        rest = lines[len(header) :]
+        parts = max(1, min(MOST_FILES // len(case.files), len(rest)))
+        for part in range(parts):
+            start, end = (len(rest) * place // parts for place in (part, part + 1))
+            files[f"{part + 1}-{name}"] = text_of(header + rest[start:end])
     return replace(case, files=files)
 
 
@@ -147,6 +162,7 @@ class Checks(WorkedExample, ScalableChecks):
         check_under(job, Schedule(splits=3), Schedule(splits=EACH_LINE))
         with suppress(InvalidCase):  # Some challenges take one file only.
             job.check(in_several_files(robust_cases(job)[0], job.challenge.input_kind))
+            job.check_once(in_many_files(robust_cases(job)[0], job.challenge.input_kind))
 
     @pytest.mark.robust
     def test_value_order(self, job: JobUnderTest) -> None:

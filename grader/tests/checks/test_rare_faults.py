@@ -8,7 +8,7 @@ import pytest
 from mrdojo.authoring.new import scaffold
 from mrdojo.catalog import prose
 from mrdojo.catalog.cases import lines_of
-from mrdojo.checks.inherited import Checks
+from mrdojo.checks.inherited import MOST_FILES, Checks
 from mrdojo.job import tokens, words
 from support import CHALLENGES, first_failure, job_source, mrdojo_in_process, write
 
@@ -150,6 +150,6 @@ def test_the_large_inputs_keep_to_the_bounds_in_the_common_rules(challenge):
     for case in [*tests().large_inputs(), challenge.model.real_data()]:
         lines = [line for name, _, line in case.documents_by_file() if not name.endswith(".stop")]
         counts = Counter(word for line in lines for word in words(line))
-        assert len(case.files) <= prose.MOST_FILES and len(lines) <= 12_000
+        assert len(case.files) <= MOST_FILES and len(lines) <= 12_000
         assert max(len(tokens(line)) for line in lines) <= prose.MOST_WORDS_IN_A_LINE
         assert len(counts) <= 35_000 and max(counts.values()) <= 120_000
