@@ -39,7 +39,11 @@ class TestNextWord(Checks):
     def test_followers_are_let_go(self, job):
         """no reducer holds all of a word's followers"""
         job.check_memory_growth(
-            more_followers, "holds-the-followers", answer_may_be_held=False, reducers_only=True
+            more_followers,
+            "holds-the-followers",
+            answer_may_be_held=False,
+            reducers_only=True,
+            share_of_the_answer=0.5,
         )
 
     def large_inputs(self):
@@ -59,8 +63,13 @@ class TestNextWord(Checks):
 
 
 def more_followers(rng, count):
-    """Few enough that a sixteenth of them counts as nothing, and enough that all of them show."""
-    return Case.of(*(f"the {word}" for word in prose.vocabulary(rng, count // 4)))
+    """Followers so long that their text is most of what it costs to hold them.
+
+    So a reducer that holds them all needs about the size of the answer, even in one string, and one
+    that holds a bucket needs far less. A buffer of 1,000 is full when `count` is 16,000.
+    """
+    lines = prose.new_words(rng, count // 16 * 40, length=40)
+    return Case.of(*(f"the {line.replace(' ', '')}" for line in lines))
 
 
 def diagnose(job, case, expected, actual):

@@ -12,8 +12,6 @@ from mrdojo.checks.inherited import Checks
 
 
 class TestPageRank(Checks):
-    spreads_step_by_step = True
-
     def test_edges(self, job):
         """a repeated edge counts once, and a loop is an edge"""
         job.check(graph("a>b", "a>c", "b>a", "c>a", "a>b", rounds=1))

@@ -17,8 +17,6 @@ AWKWARD_THRESHOLDS = 0.8, 0.56, 0.9
 
 
 class TestSimilarLines(Checks):
-    spreads_step_by_step = True
-
     def test_sets_of_words(self, job):
         """a line is the set of its words, and a line with none is left out"""
         job.check(Case.of("No, no, NO war", "", "war? no", "...", "", "peace"))

@@ -20,8 +20,6 @@ ONE_CHARACTER_WORDS = "#I 7 an ß \ufb01 J\u030c x² ½ ٣ 'b c''d' e_f-g\fh\u20
 
 
 class TestWordLadder(Checks):
-    spreads_step_by_step = True
-
     def test_start(self, job):
         """the start has 0 steps, in the text or not, with neighbours or none"""
         job.check_once(Case.of("Cat, cot, CAT", "dog", start="cat"))

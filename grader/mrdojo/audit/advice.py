@@ -12,7 +12,8 @@ from mrdojo.engine.results import Run, StepRun
 from mrdojo.engine.shuffle.codec import readable
 from mrdojo.judge.evidence import as_table
 from mrdojo.judge.judge import InvalidCase
-from mrdojo.judge.laws import memory_and_shuffle, processor_time
+from mrdojo.judge.laws import processor_time
+from mrdojo.judge.laws.memory import MemoryRule, memory
 from mrdojo.judge.laws.runs import Runs, Verdict, WentWrong, in_bytes
 from mrdojo.judge.laws.shuffle_size import StepShuffle
 from mrdojo.judge.laws.spread import MAX_KEY_SHOWN
@@ -76,12 +77,10 @@ def on_growth(baseline: Baseline, sampler: Sampler, case: Case) -> Iterator[Advi
 
     def memory_law() -> Verdict:
         most = int(min(case.size, MOST_BYTES_METERED) / line_bytes)
-        return memory_and_shuffle.memory(
+        return memory(
             runs,
             lambda count: sampler.sample(int(count * line_bytes)),
-            "holds-its-input",
-            answer_may_be_held=True,
-            reducers_only=False,
+            MemoryRule("holds-its-input"),
             sizes=(most // 16, most // 4, most),
         )
 

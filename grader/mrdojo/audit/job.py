@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -104,9 +104,9 @@ class AuditedJob:
             failure.message = failure.message.replace(copies, "")
         return replace(run, start_up=self.plan(inputs))
 
-    def run_again(self, inputs: Inputs, task: Task) -> Outcome:
+    def run_again(self, inputs: Inputs, task: Task, after: Sequence[Task] = ()) -> Outcome:
         with self._within_limits():
-            return self._runner(task.schedule, task.probes).run_task(task)
+            return self._runner(task.schedule, task.probes).run_again(task, after)
 
     def under_plain_python(self, inputs: Inputs, settings: list[str]) -> bytes | None:
         """What `python job.py` really prints for these files, or None if it does not succeed."""

@@ -98,6 +98,17 @@ def long_lines(rng: Random, word: str, count: int) -> list[str]:
     return [" ".join(vocabulary(rng, 2)), *[" ".join([word] * 1000)] * (count // 250)]
 
 
+def long_lines_far_apart(rng: Random, word: str, count: int) -> list[str]:
+    """`long_lines` among lines that have no word and are all different, `count` lines in all.
+
+    A buffer of so many lines fills up on these, which it never would on the few long ones alone.
+    """
+    first, *long = long_lines(rng, word, count)
+    text = [f"{number:o}".translate(_SIGNS) for number in range(count)]
+    text[249::250] = long
+    return [first, *text[1:]]
+
+
 def new_words(rng: Random, count: int, length: int = 4) -> list[str]:
     """Lines of `length` words, with `count` words in all, no two of them alike."""
     return _in_lines(vocabulary(rng, count), length)

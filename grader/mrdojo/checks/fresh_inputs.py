@@ -79,7 +79,7 @@ def _tiny_cases(job: AnswerChecks, seed: str, count: int) -> list[Case]:
 def _solves_one(job: AnswerChecks, cases: list[Case]) -> bool:
     runaways = 0
     for case in cases:
-        judged = job.judge.run(case)
+        judged = job.judge.run(case, job.simplest_schedule)
         runaways += judged.is_runaway
         if judged.passed or runaways == MOST_RUNAWAYS:
             return judged.passed

@@ -157,6 +157,14 @@ class Checks(WorkedExample, ScalableChecks):
         return []
 
     @pytest.mark.robust
+    @pytest.mark.position(-1)
+    def test_rules_of_hadoop(self, job: JobUnderTest) -> None:
+        """the answer is right under Hadoop's rules, and not only under plain python JOB.py"""
+        if not job.broken_rule:
+            pytest.skip("the job has passed the correct tests under Hadoop's rules")
+        job.fail_on(job.broken_rule)
+
+    @pytest.mark.robust
     def test_splits(self, job: JobUnderTest) -> None:
         """the answer does not depend on where the input is split"""
         check_under(job, Schedule(splits=3), Schedule(splits=EACH_LINE))

@@ -17,6 +17,7 @@ from mrdojo.engine.messages import Failure
 from mrdojo.errors import located
 from mrdojo.judge.causes import describe_cause
 from mrdojo.judge.diagnose.job_code import uncalled_methods
+from mrdojo.judge.explain import in_brief
 from mrdojo.judge.findings import CheckFailed, Finding
 from mrdojo.judge.judge import RUNAWAYS
 
@@ -48,10 +49,14 @@ class Marking:
         if test.is_secret and self._public_notes is None:
             # No public test comes after this, so a job cannot keep a secret line to quote in one.
             self._public_notes = len(self.job.notes)
-        self.job.begin_test(test.name, test.diagnose, explain_again=test.is_secret)
+        self.job.begin_test(test.name, test.diagnose, test.is_secret, test.level)
+        self.job.is_fragile = "robust" in self._failed_levels()
+
+    def _failed_levels(self) -> set[Level]:
+        return {check.level for check in self.checks if check.status == "failed"}
 
     def reason_to_skip(self, test: ChallengeTest) -> str:
-        failed = {check.level for check in self.checks if check.status == "failed"}
+        failed = self._failed_levels()
         if self._stop or test.level == "correct":
             return self._stop
         if "correct" in failed:
@@ -86,6 +91,10 @@ class Marking:
             check.status = "skipped"
             check.message = self._stop = "the grader failed"
             self._grader_errors.append(f"{test.name}: {located(error)}")
+        elif test.is_secret and self.job.broken_rule and self._failed_levels() <= {"scalable"}:
+            # The `robust` test of Hadoop's rules is over by now, so this one takes its place.
+            check.level = "robust"
+            self._failed(check, in_brief(self.job.broken_rule))
         check.message = check.message or str(check.figure or "")
         self.checks.append(_without_secrets(check) if test.is_secret else check)
         return check

@@ -30,7 +30,7 @@ class ScalableChecks:
     model: Model
     more_lines: Grow | None = None
     longer_list: Callable[[Random, int], Case] | None = None
-    spreads_step_by_step = False
+    spreads_step_by_step = False  # It has no effect, but a challenge may still set or read it.
 
     @pytest.fixture(autouse=True)
     def _know_the_model(self, job: JobUnderTest) -> None:
@@ -49,7 +49,7 @@ class ScalableChecks:
         answer_grows = job.answer_to(large).size > MOST_GROWTH * job.answer_to(small).size
         if job.challenge.manifest.output.in_order and answer_grows:
             pytest.skip("to be in order, the whole answer has to pass through one reducer")
-        job.check_spread(small, large, self.spreads_step_by_step)
+        job.check_spread(small, large)
 
     @pytest.mark.scalable
     @pytest.mark.position(2)

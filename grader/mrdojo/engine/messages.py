@@ -86,6 +86,7 @@ class Step:
     commands: dict[Stage, list[str]] = field(default_factory=dict)  # stages that are not Python
     filters: dict[Stage, str] = field(default_factory=dict)  # shell commands before a stage
     loop: Loop | None = None  # the loop that starts at this step
+    sorts_values: bool = False
 
     def reducers(self, unless_pinned: int) -> int:
         return (self.pinned_reducers or unless_pinned) if self.has_reducer else 0
@@ -253,6 +254,7 @@ class Outcome:
     events: list[Event] = field(default_factory=list)
     file_reads: int = 0
     memory_held: dict[str, int] = field(default_factory=dict)  # by method, as in Step.methods
+    memory_kept: int = 0  # the most that was held from one record to the next
     unflushed: str = ""  # an attribute that a mapper without mapper_final filled
     progress: float | None = None  # set in the interim reports of a task that is still running
     reusable: bool = False

@@ -8,7 +8,7 @@ ValueOrder = Literal["input", "reversed", "shuffled"]
 CombinerPasses = Literal["once", "skipped", "twice", "partial", "nested"]
 
 EACH_LINE = 0
-_NO_CHOICE = ("seed", "fresh_reducers")
+_NO_CHOICE = ("seed", "fresh_reducers", "plain_mrjob")
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,9 @@ class Schedule:
     # A process for each task. Otherwise tasks share one, and only the job's modules start afresh.
     isolated: bool = False
     fresh_reducers: bool = False  # No process serves both sides of a shuffle. For measuring only.
+    # The rules of `python job.py` in place of Hadoop's: one reducer, whose input is sorted after
+    # the combiner and whose output always counts, and tasks that share their classes and globals.
+    plain_mrjob: bool = False
     seed: int = 0  # decides the shuffles and the parts, and seeds `random` in each task
 
     def differences(self) -> list[str]:

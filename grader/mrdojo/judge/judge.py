@@ -1,6 +1,6 @@
 """Runs a job on a case, and says whether the run is right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self
 
@@ -14,6 +14,7 @@ from mrdojo.engine.schedule import Schedule
 from mrdojo.judge.compare import Answer, Comparison, compare
 
 LAPTOP = Schedule()
+PLAIN_MRJOB = Schedule(plain_mrjob=True)
 UNWATCHED = Probes()
 # Up to this size, an input is cheap to run again and again.
 SMALL_BYTES = 20_000
@@ -46,7 +47,7 @@ class RunnableJob(Protocol):
         task_seconds: float | None = ...,
     ) -> Run: ...
 
-    def run_again(self, inputs: Inputs, task: Task) -> Outcome: ...
+    def run_again(self, inputs: Inputs, task: Task, after: Sequence[Task] = ...) -> Outcome: ...
 
 
 @dataclass

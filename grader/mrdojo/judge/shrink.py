@@ -38,7 +38,7 @@ USUAL_EFFORT = Effort()
 def _simpler(schedule: Schedule) -> Iterator[Schedule]:
     """Schedules that are easier to explain, the simplest first."""
     differences = schedule.differences()
-    yield Schedule()
+    yield Schedule(plain_mrjob=schedule.plain_mrjob)
     for name in differences:
         yield schedule.without(*(other for other in differences if other != name))
     yield from map(schedule.without, differences)

@@ -89,7 +89,11 @@ def test_a_mistake_fails_as_it_declares(exhibit, result_of):
     failure = first_failure(result)
     assert (failure.level, failure.diagnosis) == (exhibit.level, exhibit.diagnosis), failure.message
     assert failure.hint
-    assert result.score < 6 if exhibit.level == "correct" else 6 <= result.score <= 8
+    if exhibit.level == "correct":
+        assert result.score < 6
+    else:
+        # Each has one fault, which costs one level.
+        assert result.score == 8, result.root_failures[-1].message
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ from mrdojo.catalog.challenges import find
 from mrdojo.catalog.course import Course
 from mrdojo.checks.runner.checkers import CheckerPool
 from mrdojo.checks.settings import CheckRequest, settings_for
-from support import COUNTING, check, first_failure, job_source, mrdojo, write
+from support import CHALLENGES, COUNTING, check, first_failure, job_source, mrdojo, write
 
 CHALLENGE = find("word-count")
 KEEPING = """
@@ -23,11 +23,12 @@ combiner = reducer
 
 @pytest.fixture(scope="module")
 def result_of(tmp_path_factory):
-    with CheckerPool(settings_for(Course()), [CHALLENGE.folder], 1) as checkers:
+    folders = [challenge.folder for challenge in CHALLENGES]
+    with CheckerPool(settings_for(Course()), folders, 1) as checkers:
 
-        def checked(source):
+        def checked(source, challenge=CHALLENGE):
             job = write(tmp_path_factory.mktemp("job") / "job.py", source)
-            [(_, result)] = checkers.check([CheckRequest(CHALLENGE, CHALLENGE.folder, job, 10)])
+            [(_, result)] = checkers.check([CheckRequest(challenge, challenge.folder, job, 10)])
             return result
 
         yield checked
@@ -38,7 +39,7 @@ def test_memory_is_seen_wherever_it_is_kept_and_its_task_and_method_are_named(re
     source = job_source(body, top="import io; sys.stdin.hoard = io.StringIO()")
     [failure] = result_of(source).root_failures
     assert failure.diagnosis == "holds-its-input"
-    assert "16,000 lines" in failure.message and "then 64,000 lines" in failure.message
+    assert "64,000 lines" in failure.message and "then 256,000 lines" in failure.message
     assert "a map task of step 1, in the method mapper" in failure.message
 
 
@@ -81,9 +82,121 @@ def test_files_that_tasks_leave_open_do_not_add_up(result_of):
     assert result_of(job_source(body, top="SOURCE = open(__file__)")).full_marks
 
 
-def test_a_buffer_of_a_fixed_size_is_sound(result_of):
-    keep = "self.kept = [line] if len(self.kept) == 9999 else self.kept; self.kept.append(line)"
-    assert result_of(job_source(KEEPING.format(start="[]", keep=keep))).full_marks
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("start", "keep"),
+    [
+        ("bytearray()", "self.kept.append(0)"),
+        ("''", "self.kept += 'x'"),
+        # Neither a large start nor a buffer hides it.
+        ("[len(bytes(9_000_000)), bytearray()]", "self.kept[1].append(0)"),
+        (
+            "deque(maxlen=2000), array('b')",
+            "self.kept[0].append(line); self.kept[1].append(0)",
+        ),
+    ],
+)
+def test_one_byte_for_each_line_is_too_much(result_of, start, keep):
+    top = "from array import array; from collections import deque"
+    result = result_of(job_source(KEEPING.format(start=start, keep=keep), top=top))
+    assert [failure.diagnosis for failure in result.root_failures] == ["holds-its-input"]
+    assert result.score == 8
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("start", "keep"),
+    [
+        ("deque(maxlen=25_000)", "self.kept.append(line * 200)"),
+        ("lru_cache(25_000)(len)", "self.kept(line)"),
+        ("deque(maxlen=50_000)", "self.kept.append(line)"),
+        ("None", "cycle = [line]; cycle.append(cycle)"),
+        ("None", "print(line, file=sys.stderr)"),
+    ],
+    ids=["heavy items", "cache", "margin", "garbage", "printing"],
+)
+def test_memory_that_levels_off_is_sound(result_of, start, keep):
+    top = "from collections import deque; from functools import lru_cache"
+    result = result_of(job_source(KEEPING.format(start=start, keep=keep), top=top))
+    assert result.full_marks, result.root_failures
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("most", "score"), [(1000, 10), (None, 8)])
+def test_a_buffer_of_lines_is_sound_however_long_they_are(result_of, most, score):
+    body = f"""
+def mapper_init(self):
+    self.kept = deque(maxlen={most})
+def mapper(self, docno, line):
+    self.kept.append(line)
+    for term, count in Counter(words(line)).items():
+        yield term, (docno, count)
+def reducer(self, term, postings):
+    postings = sorted(postings)
+    yield term, (len(postings), postings)
+"""
+    source = job_source(body, top="from collections import deque")
+    assert result_of(source, find("inverted-index")).score == score
+
+
+FOLLOWERS = """
+def steps(self):
+    counting = MRStep(mapper=self.pairs, combiner=self.add, reducer=self.count)
+    return [counting, MRStep(reducer=self.divide)]
+def pairs(self, _, line):
+    for pair in pairwise(words(line)):
+        yield pair, 1
+def add(self, pair, counts):
+    yield pair, sum(counts)
+def count(self, pair, counts):
+    yield pair[0], f"{pair[1]} {sum(counts)} "
+def divide(self, first, followers):
+    with open("followers", "w+b") if ON_DISK else io.BytesIO() as held:
+        total = 0
+        while batch := list(islice(followers, 1000)):
+            total += sum(int(text.split()[1]) for text in batch)
+            held.writelines(f"{text}\\n".encode() for text in batch)
+        held.seek(0)
+        for follower, count in map(bytes.split, held):
+            yield (first, follower.decode()), int(count) / total
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("on_disk", "score"), [(True, 10), (False, 8)])
+def test_a_thousand_followers_may_be_held_but_not_the_text_of_all(result_of, on_disk, score):
+    top = f"import io; from itertools import islice, pairwise; ON_DISK = {on_disk}"
+    result = result_of(job_source(FOLLOWERS, top=top), find("next-word"))
+    assert result.score == score, result.root_failures
+
+
+# Counts words in buckets, with heavy records. It may also send one key a light record for each.
+BUCKETS = """
+def mapper_init(self):
+    self.counts = Counter()
+def mapper(self, _, line):
+    self.counts.update(words(line))
+def mapper_final(self):
+    yield "tasks", 1
+    for word, count in self.counts.items():
+        yield crc32(word.encode()) % 16, (word, count, "." * 60)
+        if HAS_A_FUNNEL:
+            yield "words", 1
+def reducer(self, key, values):
+    if isinstance(key, int):
+        totals = Counter()
+        for word, count, _ in values:
+            totals[word] += count
+        yield from totals.items()
+"""
+
+
+@pytest.mark.slow
+def test_a_growing_key_is_seen_among_heavier_buckets_which_are_sound(result_of):
+    top = "from zlib import crc32; HAS_A_FUNNEL = "
+    assert result_of(job_source(BUCKETS, top=top + "False")).full_marks
+    [failure] = result_of(job_source(BUCKETS, top=top + "True")).root_failures
+    assert failure.diagnosis == "one-key" and 'the key "words"' in failure.message
 
 
 def test_a_method_that_is_never_called_is_pointed_out_in_a_job_that_passes(result_of):
@@ -174,10 +287,29 @@ def test_a_check_that_would_measure_nothing_is_an_error_in_the_challenge(course)
     assert "Write the method evenly_spread()" in result["notes"][0]
 
 
-def test_a_law_that_the_reference_breaks_costs_nobody_a_mark(course):
+def test_a_law_that_the_reference_breaks_marks_nobody(course):
     job = write(course / "job.py", job_source(SUMMING))
     assert check("sales", job, cwd=course)[1]["score"] == 8
     write(course / "solutions" / "sales.py", job_source(SUMMING))
-    assert check("sales", job, cwd=course)[1]["score"] == 10
-    finished = mrdojo("selfcheck", "sales", cwd=course)
-    assert finished.returncode == 1 and "does not count: test_shuffle_growth" in finished.stdout
+    assert check("sales", job, cwd=course)[1]["status"] == "grader-error"
+    assert mrdojo("selfcheck", "sales", cwd=course).returncode == 1
+
+
+@pytest.mark.slow
+def test_a_challenge_may_still_ask_for_steps_apart_and_stop_at_64000_lines(course):
+    tests = """
+    spreads_step_by_step = True
+
+    def test_skew(self, job):
+        lines = self.evenly_spread(job.public_random("")).files["input.txt"].splitlines()
+        job.check_spread(Case.of(*lines[:200]), Case.of(*lines), self.spreads_step_by_step)
+
+    def more_lines(self, rng, count):
+        return Case.of("shop,amount", *(f"a,{n}" for n in rng.sample(range(64_000), count)))
+"""
+    write(course / "challenges" / "sales" / "test_sales.py", TABLE_TESTS + SPREAD + tests)
+    for most, score in ((25_000, 10), (None, 8)):
+        body = SUMMING.replace("line):", "line):\n    KEPT.append(line)") + "combiner = reducer"
+        top = f"from collections import deque; KEPT = deque(maxlen={most})"
+        job = write(course / "job.py", job_source(body, top=top))
+        assert check("sales", job, cwd=course)[1]["score"] == score

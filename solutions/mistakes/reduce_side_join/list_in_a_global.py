@@ -1,6 +1,6 @@
 """The mappers put the list in a global, which is empty in the reducers' processes.
 
-Level: correct
+Level: robust
 Diagnosis: shared-state
 """
 

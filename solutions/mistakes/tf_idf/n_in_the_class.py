@@ -1,6 +1,6 @@
 """The mappers count N in a class attribute, which is still 0 in the reducers' processes.
 
-Level: correct
+Level: robust
 Diagnosis: shared-state
 """
 

@@ -11,12 +11,18 @@ from mrdojo.job import LineJob, words
 
 
 class TfIdf(LineJob):
+    def mapper_init(self):
+        self.lines = 0
+
     def mapper(self, docno, line):
         tfs = Counter(words(line))
         if tfs:
-            yield "", 1
+            self.lines += 1
         for term, tf in tfs.items():
             yield term, (docno, tf)
+
+    def mapper_final(self):
+        yield "", self.lines
 
     def reducer(self, term, values):
         if term == "":  # It sorts before every word.

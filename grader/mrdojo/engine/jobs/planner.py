@@ -135,6 +135,7 @@ def _step(job: Any, number: int, step: Any, settings: dict[str, Any]) -> Step:
         keys=keys,
         pinned_reducers=pinned if pinned > 0 else None,
         jobconf=jobconf,
+        sorts_values=bool(sorting),
         returning=[stage for stage in in_python if not inspect.isgeneratorfunction(step[stage])],
         methods={part: step[part].__name__ for part in _PARTS if inspect.ismethod(step[part])},
         commands={s: shlex_split(parts[s]["command"]) for s in stages if s not in in_python},

@@ -1,6 +1,6 @@
 """Runs a job that is not trusted: its code, input and output all cross a pipe, within limits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
@@ -106,12 +106,12 @@ class GradedJob:
         run = runner.run(splitter.end_to_end(pieces, inputs.first_docno))
         return replace(run, start_up=start_up)
 
-    def run_again(self, inputs: Inputs, task: Task) -> Outcome:
+    def run_again(self, inputs: Inputs, task: Task, after: Sequence[Task] = ()) -> Outcome:
         """One task of an earlier run on these inputs, perhaps with other probes."""
         plan = self.plan(inputs).plan
         assert plan
         task = replace(task, is_routine=False)  # It is to follow its schedule in full.
-        return self._runner(inputs, plan, task.schedule, task.probes, None).run_task(task)
+        return self._runner(inputs, plan, task.schedule, task.probes, None).run_again(task, after)
 
     def _runner(
         self, inputs: Inputs, plan: Plan, schedule: Schedule, probes: Probes, seconds: float | None

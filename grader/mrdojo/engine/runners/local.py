@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -49,6 +49,10 @@ class Runner:
     sized_by_input: bool = False  # The schedule's numbers of splits and reducers are not used.
     progress: Progress = lambda phase, share: None
 
+    def __post_init__(self) -> None:
+        if self.schedule.plain_mrjob:
+            self.probes = replace(self.probes, shared_modules=True)
+
     def run(self, inputs: list[Split]) -> Run:
         try:
             return self._run_steps(inputs)
@@ -56,10 +60,21 @@ class Runner:
             if reuse.leaves_state(self.probes):
                 self.workers.reset()
 
+    def run_again(self, task: Task, after: Sequence[Task]) -> Outcome:
+        """One task of an earlier run. Those in `after` run first, to leave it what they share."""
+        try:
+            for earlier in after:
+                self.run_task(earlier)
+            return self.run_task(task)
+        finally:
+            if reuse.leaves_state(self.probes):
+                self.workers.reset()
+
     def _run_steps(self, inputs: list[Split]) -> Run:
         run = Run()
         folder = ""
-        for step_run in steps_to_run(self.plan, run, self.step_limit):
+        limits_counters = not self.schedule.plain_mrjob
+        for step_run in steps_to_run(self.plan, run, self.step_limit, limits_counters):
             folder_before = folder
             folder = tempfile.mkdtemp(dir=self.workers.root) if self.on_disk else ""
             self._run_step(step_run, inputs, folder)
@@ -79,6 +94,8 @@ class Runner:
         splits, reducers = self._divide(step_run, inputs)
         step_run.splits = inputs if step.reads_whole_files else splits
         task = Task(step_run.number, step, 0, step.reducers(reducers), self.schedule)
+        if self.schedule.plain_mrjob:
+            task.reducers = min(task.reducers, 1)
         task.probes, task.round, task.output_path = self.probes, step_run.round, folder
         task.block_bytes = task_sizes.block_bytes_for(len(splits))
         task.is_routine = task_sizes.is_routine(task.round, [file.piece.size for file in inputs])
@@ -134,7 +151,8 @@ class Runner:
                 shares_done[task.number] = share
                 self.progress(phase, tasks_done / len(tasks))
 
-            if task.round > task_sizes.THOROUGH_ROUNDS and not (task.split or task.blocks):
+            is_dropped = not (task.split or task.blocks or self.schedule.plain_mrjob)
+            if task.round > task_sizes.THOROUGH_ROUNDS and is_dropped:
                 return Outcome()  # Whatever this reducer wrote would be dropped.
             if task.output_path:
                 task.output_path = os.path.join(task.output_path, f"{kind}-{task.number}")

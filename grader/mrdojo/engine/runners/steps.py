@@ -12,7 +12,9 @@ from mrdojo.job.rounds import PREVIOUS_COUNTERS, LoopError, turns
 ENDLESS_ROUNDS = "EndlessRounds"  # an error type
 
 
-def steps_to_run(plan: Plan, run: Run, step_limit: int | None = None) -> Iterator[StepRun]:
+def steps_to_run(
+    plan: Plan, run: Run, step_limit: int | None = None, limits_counters: bool = True
+) -> Iterator[StepRun]:
     """Add each step to the run, for the runner to fill in. It ends at the first failure."""
     try:
         for turn in turns([step.loop for step in plan.steps], lambda: run.steps[-1].counters()):
@@ -24,7 +26,11 @@ def steps_to_run(plan: Plan, run: Run, step_limit: int | None = None) -> Iterato
             run.steps.append(StepRun(step, number=turn.step, round=turn.round))
             yield run.steps[-1]
             run.failure = run.steps[-1].failure
-            if not run.failure and run.steps[-1].counter_count > MAX_STEP_COUNTERS:
+            if (
+                limits_counters
+                and not run.failure
+                and run.steps[-1].counter_count > MAX_STEP_COUNTERS
+            ):
                 run.failure = too_many_counters()
             if run.failure:
                 return

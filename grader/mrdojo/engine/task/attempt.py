@@ -86,12 +86,13 @@ class Attempt:
 
     def _run(self, task: Task, job: Job) -> None:
         os.environ.update(task_variables(task))
+        self.capture.limits_counters = not task.schedule.plain_mrjob
         self.work = Work(task, job, self.outcome, self.progress)
         if task.split:
             run_map_task(self.work, task.split)
         else:
             run_reduce_task(self.work)
-            if not task.blocks:
+            if not (task.blocks or task.schedule.plain_mrjob):
                 self.capture.counters.clear()  # Hadoop drops them with the reducer's output.
 
     def _failed(self, failure: Failure) -> Outcome:

@@ -63,6 +63,7 @@ class Capture:
         self.limit = limit
         self.stop = stop  # It raises nothing, since the job could catch that and go on.
         self.counters: dict[bytes, int] = {}
+        self.limits_counters = True
         self.stdout, self.stderr = _Sink(self), _Sink(self)
 
     @contextmanager
@@ -96,11 +97,12 @@ class Capture:
             total = self.counters.get(name, 0) + int(amount)
         except ValueError:
             return False
+        is_full = self.limits_counters and len(self.counters) == MAX_STEP_COUNTERS
         if abs(total) > MAX_COUNT:
             self.stop(
                 Failure("exception", "A counter can hold at most 2**63 - 1.", "OverflowError")
             )
-        elif name not in self.counters and len(self.counters) == MAX_STEP_COUNTERS:
+        elif is_full and name not in self.counters:
             self.stop(too_many_counters())
         else:
             self.counters[name] = total

@@ -5,6 +5,7 @@ every byte that is allocated in between, which gives the same figures on every m
 is replayed until what the job keeps of it shows in the size of the whole process.
 """
 
+import gc
 import pickle
 import tracemalloc
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,8 @@ from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader
 
 # Allocated as counting starts. If the count falls below it, the job has tampered with the count.
 BALLAST_BYTES = 1 << 20
+# A worker seldom collects garbage by itself, so garbage would look like memory that grows.
+RECORDS_BETWEEN_COLLECTIONS = 4000
 
 
 class MeteredJob:
@@ -24,6 +27,7 @@ class MeteredJob:
 
     def __init__(self, job: Job, outcome: Outcome) -> None:
         self.job, self.outcome = job, outcome
+        self._records = 0
 
     def plan(self) -> Plan:
         return self.job.plan()
@@ -33,6 +37,7 @@ class MeteredJob:
         def metered_input(read: Reader) -> Iterator[Pair]:
             # Each record is made anew as the job takes it, so that keeping it counts.
             packed = [(pickle.dumps(k), _packed(stage, v)) for k, v in given.decoded(read)]
+            gc.collect()  # Python keeps spare objects from earlier tasks, and this drops them.
             tracemalloc.start()
             self._ballast = bytes(BALLAST_BYTES)
             return self._unpacked(stage, packed)
@@ -50,10 +55,20 @@ class MeteredJob:
         self._note(f"{stage}_init")
         for key, value in packed:
             if stage == "mapper":
-                yield pickle.loads(key), pickle.loads(value)
+                yield pickle.loads(key), self._next_value(value)
             else:
-                yield pickle.loads(key), (pickle.loads(item) for item in value)
+                yield pickle.loads(key), (self._next_value(item) for item in value)
         self._note(stage)
+
+    def _next_value(self, packed: bytes) -> Any:
+        self._records += 1
+        if self._records % RECORDS_BETWEEN_COLLECTIONS == 0:
+            gc.collect()
+        value = pickle.loads(packed)
+        kept = tracemalloc.get_traced_memory()[0] - BALLAST_BYTES
+        if kept > self.outcome.memory_kept:
+            self.outcome.memory_kept = kept
+        return value
 
     def _note(self, part: str) -> None:
         held, peak = tracemalloc.get_traced_memory()

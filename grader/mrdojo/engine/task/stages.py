@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from mrdojo.engine.jobs.interface import Input, Job
 from mrdojo.engine.messages import Outcome, Split, Stage, Task
@@ -11,6 +12,7 @@ from mrdojo.engine.shuffle import blocks, codec
 from mrdojo.engine.shuffle.blocks import Batch
 from mrdojo.engine.shuffle.codec import Output, Printed
 from mrdojo.engine.shuffle.groups import grouping_for
+from mrdojo.engine.shuffle.plain_mrjob import in_comparator_order, plain_key_rules
 from mrdojo.engine.task.readers import GroupReader, SplitReader
 
 _WHOLE_PASSES = {"skipped": 0, "partial": 0, "once": 1, "nested": 1, "twice": 2}
@@ -22,6 +24,9 @@ class Work:
     def __init__(
         self, task: Task, job: Job, outcome: Outcome, progress: Callable[[float], None]
     ) -> None:
+        self.declared_keys = task.step.keys
+        if task.schedule.plain_mrjob:
+            task = replace(task, step=replace(task.step, keys=plain_key_rules(task.step)))
         self.task, self.job, self.outcome, self.progress = task, job, outcome, progress
         self.grouping = grouping_for(task.step)
         self.spool = Spool(task.output_path)
@@ -99,6 +104,9 @@ def _one_pass(work: Work, share: Batch) -> Batch:
         return share
     batch = in_value_order(work, blocks.merged([share], work.task.step.keys))
     with work.running("combiner", GroupReader([batch], work.grouping)) as output:
+        if work.task.schedule.plain_mrjob and work.task.step.has_reducer:
+            sorted_again = list(work.grouping.line_spills(output.lines()))
+            return blocks.merged(sorted_again, work.task.step.keys)
         return work.grouping.combined(output.lines())
 
 
@@ -121,6 +129,8 @@ def _three_parts(work: Work, share: Batch) -> list[Batch]:
 def run_reduce_task(work: Work) -> None:
     """Merge the blocks that the map tasks sent, and call the reducer for each key."""
     merged = blocks.merge(work.task.blocks, work.task.step.keys, work.progress)
+    if work.task.schedule.plain_mrjob and work.declared_keys.comparator_options:
+        merged = iter([in_comparator_order(merged, work.declared_keys)])
     batches = (in_value_order(work, batch) for batch in merged)
     with work.running("reducer", GroupReader(batches, work.grouping)) as output:
         is_kept, keys = keeps_its_output(work.task), work.task.step.keys
@@ -130,6 +140,8 @@ def run_reduce_task(work: Work) -> None:
 
 def keeps_its_output(task: Task) -> bool:
     """Hadoop Streaming runs a reducer that has no input, but drops what it writes."""
+    if task.schedule.plain_mrjob:
+        return True
     is_one_of_several_scripts = "reducer" in task.step.commands and task.reducers > 1
     return bool(task.blocks) or (task.probes.keeps_idle_output and is_one_of_several_scripts)
 

@@ -10,13 +10,16 @@ from dataclasses import replace
 
 from mrdojo.engine.messages import Probes, Task
 from mrdojo.judge.findings import Figure
-from mrdojo.judge.laws.memory_and_shuffle import (
-    BYTES_FOR_EACH_LINE,
-    MEMORY,
+from mrdojo.judge.laws.memory import MemoryRule, largest_tasks
+from mrdojo.judge.laws.runs import (
     CaseOfSize,
-    largest_tasks,
+    Runs,
+    Verdict,
+    WentWrong,
+    in_bytes,
+    place_of,
+    verdict_on,
 )
-from mrdojo.judge.laws.runs import Runs, Verdict, WentWrong, in_bytes, place_of, verdict_on
 
 # The standard modules with which a job can hold memory outside Python's count, or change the count.
 UNCOUNTED_MODULES = ("sqlite3", "mmap", "ctypes", "tracemalloc")
@@ -32,16 +35,11 @@ def may_hold_uncounted_memory(files: dict[str, bytes], other_libraries: Iterable
     return not names.isdisjoint([*UNCOUNTED_MODULES, *other_libraries])
 
 
-def process_size(
-    runs: Runs, case_of: CaseOfSize, cause: str, answer_may_be_held: bool, reducers_only: bool
-) -> Verdict | None:
+def process_size(runs: Runs, case_of: CaseOfSize, rule: MemoryRule) -> Verdict | None:
     """The verdict on the first task that grows too much, if there is one."""
     judged = runs.right(case_of(LINES))
-    allowed_for_each_line: float = BYTES_FOR_EACH_LINE
-    if answer_may_be_held:
-        answer_growth = max(0, judged.answer.size - runs.answer_to(case_of(FEWER_LINES)).size)
-        for_the_answer = MEMORY.bytes_for_each_of_the_answer * answer_growth
-        allowed_for_each_line += for_the_answer / (LINES - FEWER_LINES)
+    for_the_answer = rule.for_the_answer(runs.answer_to(case_of(FEWER_LINES)), judged.answer)
+    allowed_for_each_line = for_the_answer / (LINES - FEWER_LINES)
     allowed = NOISE_BYTES + allowed_for_each_line * LINES * (MANY_REPLAYS - FEW_REPLAYS)
 
     def peak(task: Task, replays: int) -> int:
@@ -53,7 +51,7 @@ def process_size(
             raise WentWrong(replace(judged, run=replace(judged.run, failure=outcome.failure)))
         return 0 if outcome.failure else outcome.cost.peak_memory
 
-    for task in largest_tasks(judged, reducers_only):
+    for task in largest_tasks(judged, rule.reducers_only):
         before = peak(task, FEW_REPLAYS)
         after = peak(task, MANY_REPLAYS) if before else 0
         if after - before > allowed:
@@ -67,5 +65,5 @@ def process_size(
                 ("Process", f"{in_bytes(before)}, then {in_bytes(after)}"),
                 ("Where", place_of(task)),
             ]
-            return verdict_on(figure, cause, rows)
+            return verdict_on(figure, rule.cause, rows)
     return None

@@ -1,15 +1,21 @@
 """What the laws share: runs whose answer is right, and the words for what was measured."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from mrdojo.catalog.cases import Case
-from mrdojo.engine.messages import Failure, Probes, Task
+from mrdojo.engine.messages import Failure, Outcome, Probes, Task
 from mrdojo.engine.schedule import Schedule
 from mrdojo.judge.compare import Answer
 from mrdojo.judge.evidence import Row
 from mrdojo.judge.findings import Figure, Finding
-from mrdojo.judge.judge import LAPTOP, UNWATCHED, Judge, JudgedRun
+from mrdojo.judge.judge import LAPTOP, PLAIN_MRJOB, UNWATCHED, Judge, JudgedRun
+
+# What a challenge is asked for: inputs of about this many short lines.
+SIZES = (250, 1000, 4000, 16_000, 64_000)
+
+CaseOfSize = Callable[[int], Case]
 
 
 class WentWrong(Exception):
@@ -21,10 +27,16 @@ class WentWrong(Exception):
 
 @dataclass
 class Runs:
-    """Runs one job. A figure means nothing unless the answer is right."""
+    """Runs one job. A figure means nothing unless the answer is right.
+
+    A job that has lost `robust` must not lose `scalable` for the same fault. So it is measured
+    under a schedule that it gets right.
+    """
 
     judge: Judge
     answer_to: Callable[[Case], Answer]
+    is_fragile: bool = False  # whether it has failed a `robust` test
+    needs_plain_mrjob: bool = False
 
     def right(
         self,
@@ -33,10 +45,20 @@ class Runs:
         probes: Probes = UNWATCHED,
         task_seconds: float | None = None,
     ) -> JudgedRun:
+        schedule = PLAIN_MRJOB if self.needs_plain_mrjob else schedule
         judged = self.judge.run(case, schedule, probes, self.answer_to(case), task_seconds)
-        if not judged.passed:
-            raise WentWrong(judged)
-        return judged
+        if judged.passed:
+            return judged
+        if self.is_fragile and schedule.differences():
+            return self.right(case, schedule.without(*schedule.differences()), probes, task_seconds)
+        raise WentWrong(judged)
+
+    def task_again(self, judged: JudgedRun, task: Task, probes: Probes) -> Outcome:
+        """One task of a run, with other probes."""
+        tasks = [given for step_run in judged.run.steps for given in step_run.given]
+        earlier = takewhile(lambda given: given is not task, tasks)
+        after = list(earlier) if task.probes.shared_modules else []
+        return self.judge.job.run_again(judged.case.inputs(), replace(task, probes=probes), after)
 
 
 @dataclass

@@ -10,11 +10,12 @@ HEAVY_RECORD_BYTES = 400
 
 
 class StepShuffle:
-    def __init__(self, step_run: StepRun) -> None:
+    def __init__(self, step_run: StepRun, reducers: int = 0) -> None:
+        """With `reducers`, keys are dealt out as among that many, however many the run had."""
         self.map_task = next((task for task in step_run.given if task.split), None)
         self.reduce_task = next((task for task in step_run.given if not task.split), None)
-        self.records = 0
         self.bytes_by_key = Counter[str]()  # by the part of a key that picks its reducer
+        self.records_by_key = Counter[str]()
         self.texts_by_reducer: dict[int, list[str]] = defaultdict(list)
         deciding_part = keyfields.partition_text(step_run.step.keys)
         for block in (block for task in step_run.maps for block in task.blocks):
@@ -23,20 +24,29 @@ class StepShuffle:
             except ValueError:
                 raise CheckFailed(Finding("The job interfered with its shuffle.")) from None
             for key, payload in zip(batch.keys, batch.payloads, strict=True):
-                self.records += payload.count("\n") + 1
                 size = blocks.group_size(step_run.step, key, payload)
                 # The floor keeps a worker from hiding data where an honest one puts none.
                 size = max(size, (len(key) + len(payload)) // 2)
-                self.bytes_by_key[deciding_part(key) if deciding_part else key] += size
-            self.texts_by_reducer[block.partition] += batch.keys + batch.payloads
-        self.bytes = self.bytes_by_key.total()
+                part = deciding_part(key) if deciding_part else key
+                self.bytes_by_key[part] += size
+                self.records_by_key[part] += payload.count("\n") + 1
+            shares = {block.partition: batch}
+            if reducers:
+                step = step_run.step
+                shares = dict(
+                    enumerate(blocks.partitioned(batch, step.reducers(reducers), step.keys))
+                )
+            for reducer, share in shares.items():
+                if share.keys:
+                    self.texts_by_reducer[reducer] += share.keys + share.payloads
+        self.bytes, self.records = self.bytes_by_key.total(), self.records_by_key.total()
 
 
 class Shuffle:
     """All the steps of a run."""
 
-    def __init__(self, run: Run) -> None:
-        self.steps = [StepShuffle(step_run) for step_run in run.steps]
+    def __init__(self, run: Run, reducers: int = 0) -> None:
+        self.steps = [StepShuffle(step_run, reducers) for step_run in run.steps]
         self.bytes = sum(step.bytes for step in self.steps)
         self.records = sum(step.records for step in self.steps)
 
