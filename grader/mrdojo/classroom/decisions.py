@@ -94,9 +94,12 @@ class _Decisions:
         grades = [self._job_grade(student, challenge, rows) for challenge in self._points]
         # A score in a row for all is for each challenge. Only an excuse is for the parts too.
         for_parts = [row if row.challenge or row.score == EXCUSED else Adjustment() for row in rows]
+        documents = _documents_beside(grades)
         for part, points in self._by_hand.items():
             decision = decision_on(part, for_parts)
-            grades.append(Grade(student, part, points, adjustment=decision, by_hand=True))
+            grades.append(
+                Grade(student, part, points, adjustment=decision, by_hand=True, documents=documents)
+            )
         bonus = sum(row.bonus for row in rows if not row.challenge)
         if bonus and len(grades) == 1:
             [grade] = grades
@@ -117,3 +120,9 @@ class _Decisions:
             decision = replace(decision, score=theirs.score)
         grade = new_grade(sender, challenge, points, decision, self._assigned)
         return replace(grade, student=student, partner=sender)
+
+
+def _documents_beside(grades: list[Grade]) -> tuple[str, ...]:
+    """The uploads that came with these jobs, and are no code."""
+    unused = [file for grade in grades if grade.submission for file in grade.submission.unused]
+    return tuple(sorted({file.origin for file in unused if file.kind in ("document", "text")}))

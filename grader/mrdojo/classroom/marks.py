@@ -53,6 +53,7 @@ class Grade:
     same_as: str = ""  # The shipped job that this one equals, if any.
     partner: Student | None = None  # Who handed in the work, if that was another student.
     by_hand: bool = False  # It is for no challenge, but for a report or the like, or for a bonus.
+    documents: tuple[str, ...] = ()  # The uploads that are no code, for a part marked by hand.
 
     @property
     def sender(self) -> Student:
@@ -337,4 +338,5 @@ class ClassMarks:
         submissions = [grade.submission for grade in self.all_grades if grade.submission]
         files = [*self.strays, *(file for each in submissions for file in each.unused)]
         by_origin = {file.origin: file for file in files}
-        return [by_origin[origin] for origin in sorted(by_origin)]
+        read_by_hand = {origin for grade in self.all_grades for origin in grade.documents}
+        return [by_origin[origin] for origin in sorted(by_origin.keys() - read_by_hand)]

@@ -29,10 +29,8 @@ def summary(outcome: Outcome) -> str:
     lines += _section("Not matched", _first_few(unused))
     lines += _section("In the sheet, with no submission", _first_few(marks.absent))
     lines += _section("Notes", outcome.remarks + _first_few(marks.notes))
-    if flagged := sum(1 for grade in grades if grade.same_as):
-        lines.append(
-            f"\n{flagged} jobs are the same as one of the kit's. Their marks are unchanged."
-        )
+    if flagged := sum(1 for grade in grades if grade.same_as and not grade.partner):
+        lines.append(f"\nJobs that are the same as one of the kit's: {flagged}. No mark changes.")
     lines += _section("Written", [str(path) for path in outcome.written])
     return printable("\n".join(lines))
 

@@ -35,7 +35,10 @@ def what_next(workspace: Workspace, result: "ChallengeResult | None" = None) -> 
         return f"Stuck? mrdojo hint {result.challenge}"
     challenge = workspace.next_challenge()
     if not challenge:
-        return "Every challenge has full marks. `mrdojo submit` makes the zip to hand in."
+        done = "Every challenge has full marks."
+        if any(map(workspace.course.secret_tests_of, workspace.chosen)):
+            done = "Every check here passes, but your mark also depends on secret tests."
+        return f"{done} `mrdojo submit` makes the zip to hand in."
     task = workspace.job_of(challenge).with_name("README.md")
     if not task.is_file():
         return "To begin, make a workspace: mrdojo init dojo"

@@ -51,6 +51,11 @@ def make_submission(workspace: Workspace, archive: Path) -> Submission:
         submission.notes.append(f"Not begun, and so left out: {', '.join(not_begun)}.")
     if extra := [c.id for c in begun if c not in workspace.chosen]:
         submission.notes.append(f"Included, though your course does not ask: {', '.join(extra)}.")
+    if parts := ", ".join(workspace.course.file.by_hand):
+        submission.notes.append(
+            f"Your course also marks these parts: {parts}. This zip holds only your jobs, so hand "
+            "them in beside it."
+        )
     submission.notes += strays
     return submission
 

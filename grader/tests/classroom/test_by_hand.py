@@ -18,7 +18,7 @@ from classes import (
 )
 from mrdojo.classroom.totals import totals_csv
 from mrdojo.errors import UserError
-from support import solution_of, write
+from support import mrdojo_in_process, solution_of, write
 
 pytestmark = pytest.mark.usefixtures("quick")
 COUNT = 'challenges = ["word-count"]\n'
@@ -53,6 +53,18 @@ def test_a_total_waits_for_the_parts_that_are_marked_by_hand():
     adjust("student,challenge,score\ns1,written report,excused\ns2,,excused")
     grade()
     assert uploaded() == ["90.00", "EX", ""]
+
+
+def test_a_document_is_listed_with_the_part_and_not_as_a_stray_file():
+    write(Path("class/two_102_9003_essay.pdf"), "%PDF-1.4")
+    assert "Not matched" not in start(COUNT + "[by_hand]\nreport = 10\n")
+    assert "handed in two_102_9003_essay.pdf" in Path("out/report.html").read_text("utf-8")
+
+
+def test_submit_reminds_a_student_of_the_parts():
+    write(Path("course.toml"), COUNT + "[by_hand]\nreport = 10\n")
+    write(Path("challenges/word_count/word_count.py"), solution_of("word-count"))
+    assert "marks these parts: report." in mrdojo_in_process("submit", cwd=Path.cwd()).stdout
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,7 @@ def test_a_handout_has_only_their_number(course):
     write(dojo / "challenges/word_count/word_count.py", TELLTALE)
     shown = run("check", "word-count", cwd=dojo)
     assert "10/10" in shown and "not final: your mark also depends on 2 secret tests" in shown
+    assert "also depends on secret tests" in run("list", cwd=dojo)
     run("init", ".", cwd=dojo)
     assert "and 2 secret" in run("check", cwd=dojo) and files_with_the_marker(dojo) == []
     write(dojo / "class/s1/word_count.py", TELLTALE)

@@ -18,6 +18,7 @@ def for_attention(grades: Sequence[Grade]) -> dict[str, Group]:
         BY_HAND: Group(
             "Still to be marked by hand",
             remedy="Give each a `score` in adjustments.csv, with the part as the `challenge`.",
+            remark_on=_documents,
         ),
         "timed-out": Group(
             "Ran out of time",
@@ -60,6 +61,10 @@ def for_attention(grades: Sequence[Grade]) -> dict[str, Group]:
 
 def _why_held(grade: Grade) -> str:
     return grade.why_held
+
+
+def _documents(grade: Grade) -> str:
+    return f"handed in {', '.join(grade.documents)}" if grade.documents else ""
 
 
 def _first_failure(grade: Grade) -> str:
