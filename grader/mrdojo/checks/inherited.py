@@ -12,7 +12,7 @@ from mrdojo.catalog.cases import Case, lines_of, text_of
 from mrdojo.catalog.example import read_example
 from mrdojo.catalog.inputs import InputKind
 from mrdojo.checks.fixture import JobUnderTest
-from mrdojo.checks.rare_faults import check_many, many_cases
+from mrdojo.checks.rare_faults import check_many, half_of_the_long_cases, many_cases
 from mrdojo.checks.scalable import ScalableChecks
 from mrdojo.engine.schedule import EACH_LINE, Schedule
 from mrdojo.judge.judge import InvalidCase
@@ -224,4 +224,4 @@ class Checks(WorkedExample, ScalableChecks):
         for seed, case in enumerate(cases):
             job.check(case, replace(ALL_AT_ONCE, seed=seed))
         job.check(robust_cases(job)[0], replace(ALL_AT_ONCE, isolated=True))
-        check_many(job, many_cases(job)[::2], FOR_MANY_CASES)
+        check_many(job, half_of_the_long_cases(job), FOR_MANY_CASES)

@@ -45,6 +45,11 @@ def many_cases(job: AnswerChecks) -> list[Case]:
     return job.generated(build, "many inputs", public=True)
 
 
+def half_of_the_long_cases(job: AnswerChecks) -> list[Case]:
+    """For the hostile schedules, under which a run takes more tasks."""
+    return many_cases(job)[len(SHORT_INPUTS) :: 2]
+
+
 def _valid_case(job: AnswerChecks, rng: Random, lines: int) -> Case | None:
     """None if the generator fails, or makes an input that the model refuses."""
     try:

@@ -1,6 +1,7 @@
 """The secret seed changes no honest job's mark, and remembered answers earn nothing."""
 
 import json
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -9,6 +10,9 @@ from mrdojo.catalog import prose
 from mrdojo.catalog.challenges import find
 from mrdojo.catalog.course import Course
 from mrdojo.checks import inherited
+from mrdojo.checks.context import CheckContext
+from mrdojo.checks.fixture import JobUnderTest
+from mrdojo.checks.rare_faults import many_cases
 from mrdojo.checks.runner.checkers import check_all
 from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.report.verdict import as_json
@@ -32,6 +36,9 @@ def public_lines():
             lines.update(
                 line for _, line in CHALLENGE.module("model").generate(rng, size).documents()
             )
+    with closing(CheckContext(settings_for(Course()))) as context:
+        for case in many_cases(JobUnderTest(context, CHALLENGE, CHALLENGE.solution)):
+            lines.update(line for _, line in case.documents())
     return lines
 
 
