@@ -52,12 +52,19 @@ class TestLongestSilence(Checks):
         lines = prose.longest_lines() * 2
         return [Case.of(*prose.long_text()), Case.of(*lines)]
 
+    @pytest.mark.scalable
+    @pytest.mark.position(3)
+    def test_memory_growth(self, job):
+        """a task's memory grows only with the answer"""
+        # A summary of each 64 kB of text comes to a quarter of a byte for each line.
+        job.check_memory_growth(self.more_lines, bytes_for_each_line=0.7)
+
     def evenly_spread(self, rng):
         return Case.of(*each_twice(prose.new_words(rng, 8000, length=5)))
 
     def more_lines(self, rng, count):
         # Long enough that a job which sorts a megabyte of the text at a time is seen to level off.
-        return Case.of(*(line.ljust(70) for line in prose.few_words(rng, count)))
+        return Case.of(*(line.ljust(32) for line in prose.few_words(rng, count)))
 
 
 def each_twice(lines):

@@ -14,14 +14,23 @@ LINES = ""
 
 class TfIdf(LineJob):
     def steps(self):
-        return [MRStep(mapper=self.index, reducer=self.deal), MRStep(reducer=self.weigh)]
+        first = MRStep(
+            mapper_init=self.start, mapper=self.index, mapper_final=self.finish, reducer=self.deal
+        )
+        return [first, MRStep(reducer=self.weigh)]
+
+    def start(self):
+        self.lines = 0
 
     def index(self, docno, line):
         tfs = Counter(words(line))
         if tfs:
-            yield LINES, 1
+            self.lines += 1
         for term, tf in tfs.items():
             yield term, (docno, tf)
+
+    def finish(self):
+        yield LINES, self.lines
 
     def deal(self, key, values):
         if key == LINES:

@@ -47,6 +47,7 @@ class MemoryRule:
     cause: str
     bytes_for_each_of_the_answer: float = BYTES_FOR_EACH_OF_THE_ANSWER
     reducers_only: bool = False
+    bytes_for_each_line: float = BYTES_FOR_EACH_LINE
 
     def for_the_answer(self, small: Answer, large: Answer, ignored_bytes: int = 0) -> float:
         """How much more a task may hold because the answer has grown."""
@@ -101,7 +102,7 @@ def memory(
     for small, large in pairwise(chain([first], measurements)):
         growths = _growths(first, small, large)
         answers = small.judged.answer, large.judged.answer
-        for_the_lines = BYTES_FOR_EACH_LINE * (large.lines - small.lines)
+        for_the_lines = rule.bytes_for_each_line * (large.lines - small.lines)
         # Over fewer lines, steady growth is smaller. So the slack is too, or it would hide that.
         slack = large.lines / sizes[-1]
         harmless = for_the_lines + rule.for_the_answer(*answers, DIGITS_BYTES)
