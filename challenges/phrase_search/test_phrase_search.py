@@ -7,6 +7,10 @@ from mrdojo.catalog.cases import Case
 from mrdojo.checks.inherited import Checks
 from mrdojo.job import words
 
+# A job might use one of these in its own tables, say to mark where a phrase ends.
+MARKERS = "end eof eos eol stop done leaf last final terminal none null true root found match 0 1"
+MARKERS += " phrase phrases word words value count output out id key next children fail length"
+
 
 class TestPhraseSearch(Checks):
     def test_matching(self, job):
@@ -14,6 +18,9 @@ class TestPhraseSearch(Checks):
         phrases = ["a b", "a b c", "b", "b c", "a a", "c a", "a b a b c a a a"]
         job.check(Case.of("x a b c", "a a a, a", "", "ab b-c", "a b a b c a a a", phrases=phrases))
         job.check(Case.of("a", *["filler " * 5] * 3, "the end a", phrases=["a", "a b", "end"]))
+        marked = [f"a {marker} b" for marker in MARKERS.split()]
+        job.check_once(Case.of(*marked, phrases=["a"]))
+        job.check_once(Case.of(*marked, phrases=[*marked, *MARKERS.split()]))
         long = " ".join(f"w{n}" for n in range(299))
         job.check(Case.of(f"so {long} too", phrases=[long, f"{long} too", f"{long} more"]))
 

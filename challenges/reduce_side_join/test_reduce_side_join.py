@@ -35,6 +35,8 @@ class TestReduceSideJoin(Checks):
         return [
             Case({"text.txt": text_of(text), "list.stop": text_of(listed)}),
             Case({"text.txt": text_of(lines), **lists}),
+            # However often a stop word occurs, its one entry in a list outweighs that.
+            Case({"text.txt": text_of(["rain", *prose.repeats("of", 120_000)]), "a.stop": "of"}),
         ]
 
     @pytest.mark.scalable

@@ -138,6 +138,19 @@ CHANGES = {
         "correct",
     ),
     "a list by its name": ("reduce-side-join", '.endswith(".stop")', '.count(".stop")', "correct"),
+    "a threshold in whole percent": (
+        "similar-lines",
+        ">= self.options.threshold",
+        ">= int(self.options.threshold * 100) / 100",
+        "correct",
+    ),
+    "a word that ends a phrase": ("phrase-search", 'END = ""', 'END = "leaf"', "correct"),
+    "a stop mark that can be outweighed": (
+        "reduce-side-join",
+        "return STOP\n        total += value\n    return total",
+        "value = -100_000\n        total += value\n    return STOP if total < 0 else total",
+        "correct",
+    ),
     "only one header": ("flight-delays", "line == HEADER", "docno == 0", "correct"),
     "ties in the shuffle's order": (
         "top-words",

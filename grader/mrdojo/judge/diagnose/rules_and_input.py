@@ -53,9 +53,11 @@ def _type_lost_in_json(lab: Experiments) -> str | None:
     events = [event for task in lab.watched.tasks for event in task.events if event.kind == "out"]
     sent = "\n".join(f"{event.key} {event.value}" for event in events)
     has_number_as_dict_key = re.search(r'[{ ]"-?[0-9]+": ', sent)
-    if (has_number_as_dict_key or "[" in sent) and lab.mended_by(Probes(keep_types=True)):
-        return "int-key-became-text" if has_number_as_dict_key else "tuple-became-list"
-    return None
+    if not (has_number_as_dict_key or "[" in sent) or not lab.mended_by(Probes(keep_types=True)):
+        return None
+    if lab.mended_by(order="reversed"):  # Pickles sort in another order, which may be the mend.
+        return None
+    return "int-key-became-text" if has_number_as_dict_key else "tuple-became-list"
 
 
 def kinder_schedule(lab: Experiments) -> str | None:
