@@ -309,7 +309,7 @@ class StudentMarks:
     def total(self) -> float | None:
         if self.why_no_total:
             return None
-        return max(0, round(sum(grade.score or 0 for grade in self.grades), 2))
+        return max(round(sum(grade.score or 0 for grade in self.grades), 2), 0)  # NaN stays NaN.
 
     @property
     def maximum(self) -> float:

@@ -95,7 +95,7 @@ def test_feedback_holds_no_seed_solution_or_classmate(graded):
     out = graded[0] / "out"
     secret = json.loads((out / "private" / "seed.json").read_text())["secret"]
     text = (out / "feedback" / "wasteful.html").read_text(encoding="utf-8")
-    assert "8 of 10" in text and "Nothing is added up" in text
+    assert "8 of 10" in text and "The shuffle is far larger" in text
     assert not any(leak in text for leak in (secret, "misnamed", "class WordCount"))
     assert secret not in (out / "report.html").read_text(encoding="utf-8")
 

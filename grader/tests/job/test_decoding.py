@@ -15,7 +15,7 @@ WITH_ANY_LENGTH = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 SHORT = [
     "",
     "Zoë\n",
-    "don’t\n",
+    "don’t\nit’s\n",
     "café",
     "café\r\n",
     "José,3\r\n",
@@ -43,7 +43,7 @@ def sheet(*names):
 
 @pytest.mark.parametrize(
     "name",
-    ["Élève Zoé", "José", "Très bien", "Jürgen Weiß", "Zoë", "don’t", "João", "Søren"],
+    ["Élève Zoé", "José", "Très bien", "Jürgen Weiß", "Zoë", "it’s", "João", "Søren"],
 )
 def test_windows_1252_is_read(name):
     saved = sheet(name).encode("cp1252")
@@ -55,6 +55,7 @@ def test_windows_1252_is_read(name):
     ("text", "encoding"),
     [
         (sheet("Łukasz"), "cp1250"),
+        (sheet("don’t"), "cp1252"),  # On a Mac, the same byte is the í of García.
         (sheet("Kamiński"), "cp1250"),
         (sheet("Jiří Dvořák"), "cp1250"),
         (sheet("Jürgen Müller"), "mac-roman"),

@@ -77,7 +77,7 @@ def test_a_utf16_side_file_with_a_hash_in_its_path(tmp_path, way):
 @pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1251"])
 def test_a_graded_job_reads_its_own_side_file(tmp_path, encoding):
-    write(tmp_path / "units.txt", "что\r\nкак\r\nэто\r\n".encode(encoding))
+    write(tmp_path / "units.txt", "и\r\nв\r\nне\r\nна\r\nчто\r\nон\r\nкак\r\nэто\r\n".encode(encoding))
     source = solution_of("word-count", "yield word, 1", "yield word, self.unit").replace(
         "    def mapper(",
         "    FILES = ['units.txt']\n"

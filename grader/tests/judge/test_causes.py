@@ -133,6 +133,34 @@ if __name__ == "__main__":
 
 
 @slow
+def test_a_mend_by_the_order_of_pickles_is_not_put_down_to_tuples(tmp_path):
+    wrong = """
+
+class FirstToArrive(TopWords):
+    def steps(self):
+        return [MRStep(mapper=self.read, reducer=self.add), MRStep(reducer=self.rank)]
+
+    def read(self, _, line):
+        yield from ((word, 1) for word in words(line))
+
+    def add(self, word, ones):
+        yield None, (word, sum(ones))
+
+    def rank(self, _, pairs):
+        ranked = sorted(pairs, key=lambda pair: (-pair[1], pair[0][:32], len(pair[0])))
+        yield from ranked[: self.options.top]
+
+
+if __name__ == "__main__":
+    FirstToArrive.run()
+"""
+    source = solution_of("top-words").partition("\nif __name__")[0] + wrong
+    result = check("top-words", write(tmp_path / "job.py", source))[1]
+    assert all(each["diagnosis"] != "tuple-became-list" for each in result["checks"])
+    assert result["score"] < 10
+
+
+@slow
 def test_the_place_of_a_crash_is_not_read_from_its_message(tmp_path):
     helper = """def give_up(self):\n    raise ValueError('\\n  File "other.py", line 99')\n"""
     job = write_job(tmp_path, COUNTING.format(total="self.give_up()") + helper)
