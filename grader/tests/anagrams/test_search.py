@@ -62,6 +62,7 @@ GROUPS = st.lists(st.dictionaries(PHRASES, st.integers(0, 4), min_size=2, max_si
 SIDES = st.just("") | WORDS | PHRASES
 
 
+@pytest.mark.slow
 @settings(max_examples=80, derandomize=True, database=None, deadline=None)
 @given(
     groups=GROUPS,
@@ -82,6 +83,7 @@ def test_agrees_with_brute_force(groups, queries, most_paired, page_size):
             assert list(every_page(index, Query.parse(*query))) == brute_force(groups, *query)
 
 
+@pytest.mark.slow
 @settings(max_examples=50, derandomize=True, database=None, deadline=None)
 @given(st.lists(st.text().filter(words), min_size=2, max_size=2, unique=True))
 def test_any_text_finds_itself(phrases):

@@ -53,6 +53,7 @@ def checked(root, job):
     return json.loads(finished.stdout)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["table", "graph"])
 def test_a_scaffold_passes_as_it_is_and_is_short(tmp_path, kind):
     assert "✓ mine" in mrdojo_in_process("new", "mine", "--from", kind, cwd=tmp_path).stdout
@@ -60,6 +61,7 @@ def test_a_scaffold_passes_as_it_is_and_is_short(tmp_path, kind):
     assert sum(1 for line in code.splitlines() if line) < 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "kind, old, new, message",
     [
@@ -104,6 +106,7 @@ def test_an_examples_options_are_typed_wherever_they_stand():
     assert (case.files, case.options) == ({"in": "a\n"}, {"top": 3, "least": 0.5, "all": True})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "method, message",
     [
@@ -120,6 +123,7 @@ def test_a_growing_input_of_the_wrong_kind_is_named(tmp_path, method, message):
     assert message in faults_in(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lenient, message",
     [(False, "refuses most inputs that were cut down"), (True, "and the solution disagree")],
@@ -133,6 +137,7 @@ def test_lines_that_refer_to_one_another_need_a_repair(tmp_path, lenient, messag
     assert message in faults_in(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_counterexample_on_a_graph_is_small_and_valid(tmp_path):
     scaffold("mine", tmp_path, "graph")
     write(tmp_path / TESTS, ONE_TEST)
@@ -145,6 +150,7 @@ def test_a_counterexample_on_a_graph_is_small_and_valid(tmp_path):
     assert len(rows) <= 3 and len(links) == 2 and set(links) <= {row[0] for row in rows}
 
 
+@pytest.mark.slow
 def test_json_in_place_of_plain_text_is_named(tmp_path):
     scaffold("mine", tmp_path, "graph")
     write(tmp_path / TESTS, ONE_TEST)
@@ -152,6 +158,7 @@ def test_json_in_place_of_plain_text_is_named(tmp_path):
     assert first_failure(checked(tmp_path, SOLUTION))["diagnosis"] == "json-for-text"
 
 
+@pytest.mark.slow
 def test_a_near_miss_earns_part_of_the_mark_where_one_line_makes_no_record(tmp_path):
     scaffold("mine", tmp_path, "graph")
     write(tmp_path / TESTS, f"{ONE_TEST}\ndef test_more(job):\n    assert False\n")
@@ -160,6 +167,7 @@ def test_a_near_miss_earns_part_of_the_mark_where_one_line_makes_no_record(tmp_p
     assert checked(tmp_path, SOLUTION)["score"] == 3
 
 
+@pytest.mark.slow
 def test_an_ordered_answer_that_grows_may_pass_through_one_reducer(tmp_path):
     scaffold("mine", tmp_path, "table")
     write(tmp_path / MANIFEST, (tmp_path / MANIFEST).read_text() + "[output]\nin_order = true")
@@ -198,6 +206,7 @@ def with_data(tmp_path):
     return root
 
 
+@pytest.mark.slow
 def test_a_courses_data_set_goes_wherever_its_challenge_does(with_data, tmp_path):
     mrdojo_in_process("init", tmp_path / "dojo", cwd=with_data)
     mrdojo_in_process("export", "nbgrader", tmp_path / "nb", cwd=with_data)
@@ -216,6 +225,7 @@ def test_a_courses_data_set_goes_wherever_its_challenge_does(with_data, tmp_path
     assert "no file till.csv" in mrdojo_in_process("init", "again", cwd=with_data).stderr
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_a_change_to_a_data_set_grades_again(with_data):
     job = (with_data / SOLUTION).read_text().replace("float(price)", "abs(float(price))")
@@ -226,6 +236,7 @@ def test_a_change_to_a_data_set_grades_again(with_data):
     assert "was 10 of 10, now 0 of 10" in again.output
 
 
+@pytest.mark.slow
 def test_a_generator_that_walks_through_a_set_makes_the_same_inputs_in_every_check(tmp_path):
     scaffold("mine", tmp_path)
     write(tmp_path / TESTS, "def test_order(job):\n    job.fail(''.join(set('abcdefghijklmnop')))")

@@ -97,6 +97,7 @@ def test_every_speech_starts_on_a_line_of_its_own(documents):
         assert (speech_at(speech.offset - 1), speech_at(speech.offset)) == (earlier, speech)
 
 
+@pytest.mark.slow
 def test_the_ngram_sample_is_small_and_in_the_2012_layout(rows):
     packed = datasets.path_of("ngrams").read_bytes()
     unpacked_sha256 = hashlib.sha256(gzip.decompress(packed)).hexdigest()

@@ -29,12 +29,14 @@ def test_the_models_short_cut_finds_what_all_pairs_would(threshold):
     assert similar and SIMILAR.model.solve(case) == similar
 
 
+@pytest.mark.slow
 def test_blanking_the_long_lines_of_the_speeches_loses_no_pair():
     blanked = SIMILAR.model.real_data()
     whole = Case({"inaugural.txt": dataset("inaugural")}, blanked.options)
     assert SIMILAR.model.solve(blanked) == SIMILAR.model.solve(whole)
 
 
+@pytest.mark.slow
 def test_a_search_with_enough_fixed_rounds_for_any_ladder_is_told_to_stop(tmp_path):
     fixed = solution_of("word-ladder", 'while_counter=("words", "reached")', "times=60")
     job = write(tmp_path / "job.py", fixed)
@@ -44,6 +46,7 @@ def test_a_search_with_enough_fixed_rounds_for_any_ladder_is_told_to_stop(tmp_pa
     assert "64 steps in all. The limit is 50." in finished.stdout
 
 
+@pytest.mark.slow
 def test_a_failure_is_shown_with_the_fewest_rounds(tmp_path):
     job = write(tmp_path / "job.py", solution_of("pagerank", "DAMPING = 0.85", "DAMPING = 0.8"))
     assert "--rounds 1\n" in mrdojo("check", "pagerank", "--job", job, cwd=tmp_path).stdout

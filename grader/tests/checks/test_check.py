@@ -31,6 +31,7 @@ def put(workspace, name, source):
     return write(workspace / "challenges" / name / f"{name}.py", source)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("env", [{}, {"MRDOJO_NO_FORK": "1"}], ids=["fork", "no fork"])
 def test_a_robust_failure_is_shrunk_and_named(env, tmp_path):
     status, result = check("inverted_index", write(tmp_path / "mine.py", UNSORTED), env=env)
@@ -41,6 +42,7 @@ def test_a_robust_failure_is_shrunk_and_named(env, tmp_path):
     assert "Expected" in failure["message"] and "reversed" in failure["message"]
 
 
+@pytest.mark.slow
 def test_broken_jobs_get_plain_messages_and_the_others_are_still_checked(workspace):
     looping = "def mapper(self, _, line):\n    while True:\n        {}\n    yield 1, 1"
     put(workspace, "word_count", solution_of("word-count"))
@@ -64,6 +66,7 @@ def test_broken_jobs_get_plain_messages_and_the_others_are_still_checked(workspa
     assert "anagram_groups.py" in first_failure(results["anagram-groups"])["message"]
 
 
+@pytest.mark.slow
 def test_a_crash_shows_the_students_frames_and_the_line(tmp_path):
     source = solution_of(
         "word-count", "for word in words(line):", "for word in words(line[0] * 0 + line):"
@@ -77,6 +80,7 @@ def test_a_crash_shows_the_students_frames_and_the_line(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_no_output_and_memorised_output_score_nothing(tmp_path):
     silent = write_job(tmp_path, "def mapper(self, _, line):\n    return []", "silent.py")
     assert check("word-count", silent)[1]["score"] == 0
@@ -87,12 +91,14 @@ def test_no_output_and_memorised_output_score_nothing(tmp_path):
     assert result["checks"][0]["status"] == "passed" and result["score"] == 0
 
 
+@pytest.mark.slow
 def test_a_nearly_right_job_gets_part_of_correct_and_nothing_more(tmp_path):
     source = solution_of("ngram-counts", "if self.options.per_line", "if False")
     result = check("ngram-counts", write(tmp_path / "job.py", source))[1]
     assert result["levels"] == {"correct": 4.29, "robust": 0, "scalable": 0}  # 5 checks of 7
 
 
+@pytest.mark.slow
 def test_helpers_are_found_and_other_packages_are_not(tmp_path):
     write(tmp_path / "tools" / "__init__.py", "from .text import split")
     write(tmp_path / "tools" / "text.py", "from mrdojo.job import words as split")
@@ -109,6 +115,7 @@ def test_helpers_are_found_and_other_packages_are_not(tmp_path):
     assert check("word-count", job, cwd=tmp_path)[0] == 0
 
 
+@pytest.mark.slow
 def test_pytest_gives_the_same_verdict_and_runs_added_tests(workspace):
     def verdicts():
         by_pytest = python("-m", "pytest", "-q", "challenges/inverted_index", cwd=workspace)
@@ -128,6 +135,7 @@ def test_pytest_gives_the_same_verdict_and_runs_added_tests(workspace):
     assert first_failure(result)["title"] == "my rule" and result["score"] == 5.25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["def test_own(job):\n    undefined\n", "def broken(:\n"])
 def test_a_fault_in_the_tests_is_not_the_students(fault, workspace):
     put(workspace, "word_count", solution_of("word-count"))
@@ -138,6 +146,7 @@ def test_a_fault_in_the_tests_is_not_the_students(fault, workspace):
     assert "not written yet" in finished.stdout
 
 
+@pytest.mark.slow
 def test_what_cannot_be_checked_exits_with_2(tmp_path):
     for args, phrase in [
         ([], "mrdojo init"),
@@ -150,6 +159,7 @@ def test_what_cannot_be_checked_exits_with_2(tmp_path):
         assert finished.returncode == 2
 
 
+@pytest.mark.slow
 def test_counts_cannot_go_round_the_shuffle(tmp_path):
     body = """
     def mapper_init(self):

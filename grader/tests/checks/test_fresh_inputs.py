@@ -55,6 +55,7 @@ def trip(self, line):
     return job_source(body, top=top)
 
 
+@pytest.mark.slow
 def test_marks_are_the_same_under_any_seed(tmp_path):
     # About a third of all seeds give it an input that it gets wrong.
     rarely_wrong = failing_on_unseen_lines("1 / 0", "crc32(line.encode()) % 401 == 7")
@@ -65,6 +66,7 @@ def test_marks_are_the_same_under_any_seed(tmp_path):
         assert [result.score for result in results_of(jobs, secret)] == by_check
 
 
+@pytest.mark.slow
 def test_a_job_that_is_right_only_on_public_inputs_earns_nothing_and_is_shown_none(tmp_path):
     job = write(tmp_path / "job.py", failing_on_unseen_lines("raise ValueError('saw ' + line)"))
     [by_check], [by_grade] = results_of([job], ""), results_of([job], "secret")
@@ -73,6 +75,7 @@ def test_a_job_that_is_right_only_on_public_inputs_earns_nothing_and_is_shown_no
     assert "saw " not in json.dumps(as_json([by_grade]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("challenge", ["tf-idf", "phrase-search"])
 def test_docnos_may_have_twelve_digits(challenge, tmp_path):
     padded = 'sorted(POSTINGS, key=lambda posting: f"{posting[0]:011}")'

@@ -122,6 +122,7 @@ def test_a_swallowed_error_is_shown(result_of):
     assert "ValueError: not enough values to unpack" in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "wrong_mapper",
     [
@@ -155,6 +156,7 @@ def test_each_copy_of_the_reference_is_current(challenge):
         assert copy.read_bytes() == challenge.solution.read_bytes(), remedy
 
 
+@pytest.mark.slow
 def test_a_mistake_runs_where_it_lies_and_as_one_file(tmp_path):
     job = CONTENT / "solutions/mistakes/word_count/split_on_spaces.py"
     alone = write(tmp_path / "alone.py", as_one_file(job))
@@ -170,6 +172,7 @@ def test_every_cause_has_a_mistake():
     assert len(causes) >= 20
 
 
+@pytest.mark.slow
 def test_the_page_of_mistakes_is_current():
     page = (CONTENT / "docs" / "mistakes.md").read_text(encoding="utf-8")
     assert page == mistakes_page(CHALLENGES), f"To bring it up to date, run:\n{REGENERATE}"

@@ -79,6 +79,7 @@ def fill_for_a_while(grading, rng, disk):
     (disk / "filler").unlink()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", os.environ.get("MRDOJO_FAULT_SEEDS", "1").split())
 def test_after_one_rerun_the_grades_are_those_of_an_undisturbed_run(seed, small_disk, tmp_path):
     write(tmp_path / "course.toml", "[limits]\nseconds = 1\n")
@@ -105,6 +106,7 @@ def test_after_one_rerun_the_grades_are_those_of_an_undisturbed_run(seed, small_
     assert grades_in("disturbed") == grades_in("undisturbed")
 
 
+@pytest.mark.slow
 def test_a_disk_with_no_room_gives_no_mark(small_disk, tmp_path):
     fill(small_disk)
     os.truncate(small_disk / "filler", 70 << 20)
@@ -132,6 +134,7 @@ def test_a_worker_that_is_killed_from_outside_is_the_machines_fault():
         run_once(JOBS["right"], meanwhile=kill_the_worker)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code, kind",
     [
@@ -144,6 +147,7 @@ def test_a_job_cannot_pass_its_own_fault_off_as_the_machines(code, kind):
     assert run_once(job_source(COUNTING, top=code)).failure.kind == kind
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_no_worker_spinning_where_there_is_no_fork(tmp_path):
     job = write(tmp_path / "job.py", job_source(LOOP))
     command = [sys.executable, "-P", "-m", "mrdojo", "check", "word-count", "--job", job]

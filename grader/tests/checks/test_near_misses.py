@@ -173,6 +173,7 @@ def results(tmp_path_factory):
     return dict(zip(CHANGES, check_all(orders, Workspace(CONTENT).settings()), strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", CHANGES)
 def test_it_is_caught_at_its_level(change, results):
     assert [failure.level for failure in results[change].root_failures] == [CHANGES[change][-1]]

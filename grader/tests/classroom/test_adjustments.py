@@ -52,6 +52,7 @@ def moodle(folder, statuses, first_number=11):
     return write(Path(f"{folder}.csv"), WORKSHEET + "".join(rows))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
@@ -88,6 +89,7 @@ def test_a_challenges_own_row_outranks_the_row_for_all(canvas):
     assert scores()["one_101"] == "2 5"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -116,6 +116,7 @@ def test_without_a_sheet_a_partner_needs_only_an_id():
     assert scores() == {"s1": "7", "s2": "7"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -76,6 +76,7 @@ def graded(tmp_path_factory):
     return root, shown
 
 
+@pytest.mark.slow
 def test_every_outcome_has_its_status(graded):
     root, shown = graded
     assert marks_of(root / "out") == {
@@ -108,6 +109,7 @@ def test_pages_show_users_text_as_text(graded, page):  # noqa: F811
     assert HOSTILE_OUTPUT in page.inner_text("#first") and page.locator("script").count() == 0
 
 
+@pytest.mark.slow
 def test_a_rerun_grades_only_what_changed(graded, tmp_path):
     root = shutil.copytree(graded[0], tmp_path / "copy")
     assert "0 checked now" in grade(root)
@@ -120,6 +122,7 @@ def test_a_rerun_grades_only_what_changed(graded, tmp_path):
     assert "4 checked now" in grade(root) and marks_of(root / "out")["broken"][0] == "5.25"
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_grades(tmp_path):
     hand_in(tmp_path, **{f"s{n}": [RIGHT, WASTEFUL][n % 2] + f"\n# {n}" for n in range(8)})
     args = [sys.executable, "-m", "mrdojo", "grade", "class", "--out", "out"]
@@ -137,6 +140,7 @@ def test_a_killed_run_resumes_to_the_same_grades(tmp_path):
     assert (tmp_path / "out" / "grades.csv").read_bytes() == resumed
 
 
+@pytest.mark.slow
 def test_fresh_inputs_follow_the_secret(tmp_path):
     hand_in(tmp_path, one=RIGHT)
     own = shutil.copytree(find("word-count").folder, tmp_path / "challenges" / "word_count")
@@ -155,6 +159,7 @@ def test_fresh_inputs_follow_the_secret(tmp_path):
     assert first == again and first[0] == elsewhere[0] and first[1] != elsewhere[1]
 
 
+@pytest.mark.slow
 def test_the_sample_class_fills_its_sheet_with_the_marks_of_check(tmp_path):
     mrdojo("sample-class", ".", "--students", "7", "--challenge", "word-count", cwd=tmp_path)
     shutil.unpack_archive(tmp_path / "submissions.zip", tmp_path / "class")
@@ -167,6 +172,7 @@ def test_the_sample_class_fills_its_sheet_with_the_marks_of_check(tmp_path):
         assert float(filled[job.name.split("_")[1]]) == 10 * score
 
 
+@pytest.mark.slow
 def test_course_points_and_late_penalties(tmp_path):
     late = "[late]\ndue = 2030-01-10T12:00:00-05:00\npercent = 5\npercent_per_day = 10"
     write(
@@ -182,6 +188,7 @@ def test_course_points_and_late_penalties(tmp_path):
     assert rows == [("20", "20", ""), ("15", "20", "yes"), ("0", "20", "yes")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "course, phrase",
     [
@@ -200,6 +207,7 @@ def test_a_bad_course_file_is_named(course, phrase, tmp_path):
     assert_clear_error(mrdojo("grade", ".", "--out", "x", cwd=tmp_path), "course.toml", phrase)
 
 
+@pytest.mark.slow
 def test_refusals_before_any_grading(tmp_path):
     hand_in(tmp_path, one=RIGHT, two=RIGHT)
     write(tmp_path / "class" / "one" / "tf_idf.py", "def (:")
@@ -216,6 +224,7 @@ def test_refusals_before_any_grading(tmp_path):
     assert sorted(os.listdir(tmp_path / "class")) == ["one", "two"]
 
 
+@pytest.mark.slow
 def test_without_confinement_grading_takes_a_flag(tmp_path):
     hand_in(tmp_path, one=RIGHT)
     write(tmp_path / "site" / "pyseccomp.py", "raise RuntimeError")
@@ -225,6 +234,7 @@ def test_without_confinement_grading_takes_a_flag(tmp_path):
     assert marks_of(tmp_path / "out") == {"one": ("10", "graded")}
 
 
+@pytest.mark.slow
 def test_a_private_challenge_from_new_to_graded(tmp_path):
     course = tmp_path / "course"
     course.mkdir()

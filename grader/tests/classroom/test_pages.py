@@ -72,6 +72,7 @@ def fits_its_window(page):  # noqa: F811
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+@pytest.mark.slow
 def test_feedback_accounts_for_every_point(checked, sixteen):
     marks = ada(sixteen[:3], checked["right"], checked["unsorted"], None)
     marks.grades[0].lateness, marks.scaled = TWO_DAYS_LATE, (51.67, 100)

@@ -202,6 +202,7 @@ def test_the_first_run_fixes_the_challenges():
     assert scores() == {"s1": "10", "s2": "5", "s3": "5"}
 
 
+@pytest.mark.slow
 @with_quick_checks
 @pytest.mark.parametrize(
     ("answer", "wanted"),
@@ -231,6 +232,7 @@ def test_another_assignment_is_refused(graded):
     assert published() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["grades.csv", "upload-sheet.csv", "feedback/s2.html"])
 def test_an_edit_by_hand_is_never_written_over(graded, name):
     edited = write(Path("out", name), Path("out", name).read_bytes().replace(b"8", b"9") + b" ")
@@ -261,6 +263,7 @@ def test_a_held_mark_is_in_no_total(graded):
     assert "of 20" not in Path("out/feedback/s1.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_full_disk_at_any_write_loses_nothing(graded, monkeypatch):
     before, write_bytes = published(), Path.write_bytes
     shutil.copytree("out", "as it was")
@@ -308,6 +311,7 @@ def test_a_sheet_that_is_open_in_excel(graded, monkeypatch):
     assert uploaded()[0] == "20.00"
 
 
+@pytest.mark.slow
 @with_quick_checks
 @pytest.mark.parametrize("seed", range(12))
 def test_any_sequence_of_runs_gives_each_student_their_newest_job_and_worst_lateness(seed):

@@ -42,6 +42,7 @@ def course(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_grading_and_the_handout_follow_the_shares(course):
     def grade():

@@ -64,6 +64,7 @@ def test_disguised_copies_rank_above_every_innocent_pair(benchmark):
     assert sum(pair.similarity > highest for pair in copies) == 10
 
 
+@pytest.mark.slow
 @each_challenge
 def test_an_added_sorted_does_not_hide_a_pasted_solution(challenge):
     [(_, other)] = listed(
@@ -123,6 +124,7 @@ def test_many_equal_jobs_are_all_listed_but_not_in_every_pair(sources):
     assert len(found) <= 5 * len(ring)
 
 
+@pytest.mark.slow
 @each_challenge
 def test_a_verbatim_copy_of_the_reference_says_so_however_many_have_it(challenge, tmp_path):
     source = challenge.solution.read_text(encoding="utf-8")
@@ -246,6 +248,7 @@ def test_grade_tells_the_instructor_and_not_the_students(sources, quick):  # noq
     assert not any(word in feedback for word in ("bob", "similar", "alike", "self.queries"))
 
 
+@pytest.mark.slow
 def test_earlier_terms_are_remembered_and_may_be_results_folders(sources, quick):  # noqa: F811
     hand_in("spring/cyd", sources["22"])
     hand_in("autumn/dan", sources["27"])
@@ -261,6 +264,7 @@ def test_earlier_terms_are_remembered_and_may_be_results_folders(sources, quick)
     assert b"graded" not in course_file_for(read_course(course_file), [SEARCH])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name, phrase",
     [("absent", "not exist"), ("class", "being graded"), ("out", "being graded"), ("x", "no job")],
@@ -288,6 +292,7 @@ def test_a_shipped_job_is_known_under_other_names(tmp_path):
     )
 
 
+@pytest.mark.slow
 @each_challenge
 def test_each_shipped_job_is_the_same_as_itself_and_no_other(challenge, tmp_path):
     for path in (challenge.solution, *(exhibit.path for exhibit in gallery(challenge))):

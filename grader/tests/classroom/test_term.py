@@ -30,6 +30,7 @@ def without_and(solution):
     return solution.replace(heading, f"{heading}\n        line = line.replace(' and ', ' ')")
 
 
+@pytest.mark.slow
 def test_a_whole_term(tmp_path, monkeypatch):
     def run(*args, cwd="."):
         finished = mrdojo(*args, cwd=cwd)
@@ -79,6 +80,7 @@ def test_a_whole_term(tmp_path, monkeypatch):
     assert {row["student"]: row["total"] for row in table("totals.csv")} == marks | {"104": ""}
 
 
+@pytest.mark.slow
 def test_a_mark_follows_a_module_that_another_challenge_imported_first(tmp_path):
     def marks():
         finished = mrdojo("grade", "class", "--out", "out", cwd=tmp_path)
@@ -114,6 +116,7 @@ def test_law(job):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slip", ["model", "law", "no solution"])
 def test_a_challenge_that_its_own_solution_fails_marks_nobody(tmp_path, slip):
     solution = private_course(tmp_path)
@@ -135,6 +138,7 @@ def test_a_challenge_that_its_own_solution_fails_marks_nobody(tmp_path, slip):
     assert not any((tmp_path / name).exists() for name in ("a.zip", "nb", "dojo"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("private", ["", 'private = ["../exam"]\n'])
 def test_a_student_takes_a_new_course_file_for_a_private_challenge(tmp_path, private):
     private_course(tmp_path / "course")

@@ -185,6 +185,7 @@ def test_value_orders_are_repeatable(run):
     assert shuffles[0] == shuffles[1] != shuffles[2] and sorted(shuffles[2]) == list(range(9))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("isolated", [False, True])
 @pytest.mark.parametrize(
     "place", ["Job", "LineJob", "builtins", "json", "sys.modules['__main__']", "words"]

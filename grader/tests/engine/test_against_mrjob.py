@@ -163,6 +163,7 @@ def with_mrjob(*args, cwd):
     return python("job.py", *args, *local, cwd=cwd, env={"PYTHONPATH": str(cwd / "blocked")})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("feature", JOBS)
 def test_same_lines(feature, folder):
     write_job(folder, JOBS[feature], base="MRJob")
@@ -174,6 +175,7 @@ def test_same_lines(feature, folder):
     assert ours == lines_of(with_mrjob(*args, cwd=folder))
 
 
+@pytest.mark.slow
 def test_same_counters(folder):
     body = """
     def mapper(self, _, line):
@@ -188,6 +190,7 @@ def test_same_counters(folder):
     assert "busy" not in ours
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "value, error",
     [

@@ -92,6 +92,7 @@ def root():
         yield Path(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("user", ["present", "ordinary"])
 def test_no_misbehaviour_gains_a_mark_or_costs_one(user, root):
     prefix = as_ordinary_user() if user == "ordinary" else []
@@ -125,6 +126,7 @@ def test_no_misbehaviour_gains_a_mark_or_costs_one(user, root):
     assert not [command for command in commands if str(root) in command]
 
 
+@pytest.mark.slow
 def test_a_deep_folder_is_noticed_and_removed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for _ in range(2100):

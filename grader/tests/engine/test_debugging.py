@@ -56,6 +56,7 @@ def test_a_prompt_on_a_terminal_although_the_input_is_piped(tmp_path):
     assert '"café\\u001b"\t1' in shown
 
 
+@pytest.mark.slow
 def test_each_stage_may_stop_and_the_prompt_stays_out_of_the_output(tmp_path):
     job = stopping_job(tmp_path, "breakpoint()", "import pdb; pdb.set_trace()", "breakpoint()")
     answers = "p line * 2\nc\np line * 3\nc\np line * 4\nc\n"
@@ -64,6 +65,7 @@ def test_each_stage_may_stop_and_the_prompt_stays_out_of_the_output(tmp_path):
     assert all(f"'{'é' * times}'" in finished.stderr for times in (2, 3, 4))
 
 
+@pytest.mark.slow
 def test_quitting_the_debugger_keeps_the_old_output(tmp_path):
     job, output = stopping_job(tmp_path, "breakpoint()"), write(tmp_path / "out", "old")
     finished = mrdojo("run", job, write(tmp_path / "in", "a\n"), "-o", output, stdin="q\n")
@@ -71,11 +73,13 @@ def test_quitting_the_debugger_keeps_the_old_output(tmp_path):
     assert "Take the breakpoint out" not in finished.stderr and output.read_text() == "old"
 
 
+@pytest.mark.slow
 def test_an_editors_debugger_finds_the_tasks_in_its_process(tmp_path):
     job = write_job(tmp_path, "def mapper(self, _, line):\n    yield line, os.getppid()")
     assert lines_of(mrdojo("run", "--in-process", job, stdin="a\n")) == [f'"a"\t{os.getpid()}']
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "statement, hint",
     [("open('side.txt')", "FILES"), ("import absent_module", None)],

@@ -39,6 +39,7 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [
@@ -56,6 +57,7 @@ def test_a_driver_of_one_job_gives_that_jobs_records(run, source):
     assert run(source) == b'"a"\t2\n'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source, cause",
     [
@@ -74,6 +76,7 @@ def test_a_driver_that_would_give_another_answer_is_refused(run, source, cause):
         run(source)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "main",
     [

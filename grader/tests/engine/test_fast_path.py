@@ -9,6 +9,7 @@ from datetime import date
 from decimal import Decimal
 from unittest.mock import patch
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from mrjob.protocol import RawValueProtocol, StandardJSONProtocol
@@ -141,6 +142,7 @@ def first_refused_line(lines):
     return None
 
 
+@pytest.mark.slow
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(
     lines=lines_of(nested(scalars)) | lines_of(nested(scalars | refused)),

@@ -53,6 +53,7 @@ def output_of(run):
     return b"".join(piece.data for piece in run.output).decode()
 
 
+@pytest.mark.slow
 def test_a_counter_ends_the_loop_and_reaches_the_next_step(tmp_path):
     job, text = write_job(tmp_path, HALVING), write(tmp_path / "in", "8\n6\n5\n")
     finished = mrdojo("run", job, text)
@@ -60,17 +61,20 @@ def test_a_counter_ends_the_loop_and_reaches_the_next_step(tmp_path):
     assert "Step 2, in all 4 rounds" in finished.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("runner", ["inline", "local"])
 def test_a_job_may_end_in_a_loop_of_one_step(runner, tmp_path):
     job = write_job(tmp_path, DOUBLING.format(steps="first, *repeat(again, times=3)"))
     assert lines_of(python(job, "-r", runner, "--num-cores=1", stdin="1\n")) == ['"n"\t8']
 
 
+@pytest.mark.slow
 def test_a_runner_that_cannot_loop_says_so(tmp_path):
     finished = python(write_job(tmp_path, HALVING), "-r", "spark", stdin="1\n")
     assert_clear_error(finished, "cannot repeat steps")
 
 
+@pytest.mark.slow
 def test_every_round_knows_its_place_under_any_schedule(graded):
     run = graded(HALVING, "8\n6\n5\n", splits=EACH_LINE, reducers=13, isolated=True)
     assert sorted(output_of(run).splitlines()) == [f"{n}\t{NOTES}" for n in (1, 3, 5)]
@@ -92,6 +96,7 @@ def test_how_many_rounds_run(graded, steps, answer):
     assert output_of(graded(DOUBLING.format(steps=steps))) == f'"n"\t{answer}\n'
 
 
+@pytest.mark.slow
 def test_a_loop_that_never_ends_is_stopped(graded):
     run = graded(DOUBLING.format(steps="first, *repeat(again, while_counter=('rounds', 'run'))"))
     assert "had not ended after 200 rounds" in run.failure.message
@@ -140,6 +145,7 @@ def test_a_crash_names_its_round(graded):
     assert "In the reducer of step 2, round 3" in explain(run.failure)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options, shown", [([], "round 6: Reduce"), (["--full"], "round 6\n")])
 def test_a_trace_names_the_rounds(tmp_path, options, shown):
     traced = mrdojo("trace", write_job(tmp_path, HALVING), *options, stdin="32\n6\n5\n")
@@ -147,6 +153,7 @@ def test_a_trace_names_the_rounds(tmp_path, options, shown):
     assert "round 3" in traced.stdout and "round 4" not in traced.stdout
 
 
+@pytest.mark.slow
 def test_rounds_may_be_written_out_as_a_list(graded):
     run = graded(DOUBLING.format(steps="first, *[again] * 100"))
     assert not run.failure and len(run.steps) == 101

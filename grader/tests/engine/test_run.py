@@ -37,6 +37,7 @@ RUNNERS = {
 engine_and_inline = pytest.mark.parametrize("run", [RUNNERS["engine"], RUNNERS["inline"]])
 
 
+@pytest.mark.slow
 @each_challenge
 def test_solutions_agree_on_every_runner(challenge, tmp_path):
     case = in_several_files(read_example(challenge.readme).case, challenge.input_kind)
@@ -51,6 +52,7 @@ def test_solutions_agree_on_every_runner(challenge, tmp_path):
         assert all(output.stdout.splitlines() == in_order for output in outputs)
 
 
+@pytest.mark.slow
 @each_challenge
 def test_solutions_give_nothing_for_an_empty_file(challenge, tmp_path):
     case = read_example(challenge.readme).case
@@ -60,6 +62,7 @@ def test_solutions_give_nothing_for_an_empty_file(challenge, tmp_path):
     assert records == ({case.options["start"]: 0} if "start" in case.options else {})
 
 
+@pytest.mark.slow
 @engine_and_inline
 def test_docnos_across_a_folder_of_odd_files(run, tmp_path):
     write(tmp_path / "in" / "B.txt", "\ufeffa\r\nb\rc")
@@ -85,6 +88,7 @@ def test_docnos_across_a_folder_of_odd_files(run, tmp_path):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("runner", ["engine", "no fork"])
 def test_several_splits_of_a_data_set(runner):
     finished = RUNNERS[runner](INDEX, "inaugural")
@@ -99,6 +103,7 @@ def test_a_side_file_may_be_a_data_set():
     assert "the" not in counts and counts["war"] == 3
 
 
+@pytest.mark.slow
 @engine_and_inline
 def test_bad_input_gets_one_clear_message(run, tmp_path):
     write(tmp_path / "latin.txt", "ok\ncafé".encode("latin-1"))
@@ -130,6 +135,7 @@ def test_a_crash_shows_the_jobs_frames_and_line_and_keeps_the_old_output(tmp_pat
     assert sorted(os.listdir(tmp_path)) == ["helper.py", "in.txt", "job.py", "out.txt"]
 
 
+@pytest.mark.slow
 def test_the_output_cannot_replace_what_the_run_reads(tmp_path):
     job, text = write_job(tmp_path, COUNTING), write(tmp_path / "in.txt", "a a\n")
     for target in (job, text):
@@ -148,6 +154,7 @@ def test_prints_are_capped_and_stay_out_of_the_output(tmp_path):
     assert len(finished.stderr) < 10_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body, name",
     [

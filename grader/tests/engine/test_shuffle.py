@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import chain
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mrjob.protocol import StandardJSONProtocol
@@ -31,6 +32,7 @@ def json_output(pairs):
     return codec.Output(pairs, PROTOCOL.write)
 
 
+@pytest.mark.slow
 @quick
 @given(st.lists(st.tuples(values, values), max_size=5))
 def test_bulk_json_is_the_protocols(pairs):
@@ -40,6 +42,7 @@ def test_bulk_json_is_the_protocols(pairs):
     assert repr(list(codec.decoded(lines, PROTOCOL.read))) == repr(read)
 
 
+@pytest.mark.slow
 @quick
 @given(
     tasks=st.lists(st.lists(st.tuples(keys, values), max_size=12), max_size=4),

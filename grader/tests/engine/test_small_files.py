@@ -38,6 +38,7 @@ def test_each_file_has_its_own_job_name_and_docnos(folder):
         assert len({value[2] for value in records.values()}) < FILES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", ["helper", "library", "colorsys", "os", "builtins"])
 def test_no_module_carries_anything_to_the_next_file(module, folder):
     write(folder / "job" / "helper.py", "")

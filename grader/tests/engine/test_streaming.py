@@ -80,6 +80,7 @@ def test_scripts_as_people_save_them():
     assert "pass 2" in traced and "a  2  from [1, 1]" in traced and "nothing" not in traced
 
 
+@pytest.mark.slow
 def test_the_records_are_those_of_a_pipeline(run, folder):
     write(folder / "in", "".join(f"{n * 7 % 13} x{n}\n" for n in range(100)))
     mapper, reducer = "cut -c1-2", "uniq -c"
@@ -89,6 +90,7 @@ def test_the_records_are_those_of_a_pipeline(run, folder):
     ]
 
 
+@pytest.mark.slow
 def test_the_schedule_reaches_scripts(run, folder):
     write(folder / "in", "k\t1\nk\t2\nk\t3\n")
     assert run("cat", "cut -f2", order="reversed") == ["3\t", "2\t", "1\t"]
@@ -194,6 +196,7 @@ def test_a_reducer_gets_a_tab_even_before_an_empty_value(run, folder, line, key_
     assert run("cat", r"tr \t '>'", *args) == [f"{seen}\t"]
 
 
+@pytest.mark.slow
 def test_output_is_split_and_joined_by_the_settings(run, folder):
     write(folder / "in", "a.b.c\n")
     by_maps = settings(stream_map_output_field_separator=".", stream_num_map_output_key_fields=2)

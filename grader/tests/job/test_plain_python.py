@@ -63,6 +63,7 @@ def run(folder, runner, body, text):
     return python(job, write(folder / "in.txt", text), "-r", runner, "--num-cores", "1")
 
 
+@pytest.mark.slow
 def test_what_tasks_print_is_shown_and_is_not_output(tmp_path, runner):
     finished = run(tmp_path, runner, PRINTS, "war war\n")
     assert records_of(finished) == {"war": 2}
@@ -70,17 +71,20 @@ def test_what_tasks_print_is_shown_and_is_not_output(tmp_path, runner):
         assert shown in finished.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pin", ['JOBCONF = {"mapreduce.job.reduces": 1}', PINS_A_STEP])
 def test_one_pinned_reducer_gets_every_key(tmp_path, runner, pin):
     finished = run(tmp_path, runner, COUNTS_DISTINCT_WORDS + pin, "a b c d e f g h a\n")
     assert records_of(finished) == {"distinct": 8}
 
 
+@pytest.mark.slow
 def test_no_reducers_means_the_mappers_output(tmp_path, runner):
     body = COUNTS_DISTINCT_WORDS + 'JOBCONF = {"mapreduce.job.reduces": 0}'
     assert records_of(run(tmp_path, runner, body, "a b\n")) == {"a": 1, "b": 1}
 
 
+@pytest.mark.slow
 def test_keys_are_partitioned_and_sorted_by_their_fields(tmp_path, runner):
     finished = run(tmp_path, runner, SORTS_BY_NUMBER, "2\n10\n1\n9\n10\n")
     assert records_of(finished) == {"numbers": [10, 9, 2, 1]}

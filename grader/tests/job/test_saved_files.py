@@ -62,6 +62,7 @@ def test_convert_can_be_told_an_encoding_that_it_is_unsure_of(tmp_path):
     assert new.read_bytes() == "Kamiński\n".encode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["run", "inline", "local"])
 def test_a_utf16_side_file_with_a_hash_in_its_path(tmp_path, way):
     write(tmp_path / "in.txt", "the café is open\n")
@@ -77,7 +78,9 @@ def test_a_utf16_side_file_with_a_hash_in_its_path(tmp_path, way):
 @pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1251"])
 def test_a_graded_job_reads_its_own_side_file(tmp_path, encoding):
-    write(tmp_path / "units.txt", "и\r\nв\r\nне\r\nна\r\nчто\r\nон\r\nкак\r\nэто\r\n".encode(encoding))
+    write(
+        tmp_path / "units.txt", "и\r\nв\r\nне\r\nна\r\nчто\r\nон\r\nкак\r\nэто\r\n".encode(encoding)
+    )
     source = solution_of("word-count", "yield word, 1", "yield word, self.unit").replace(
         "    def mapper(",
         "    FILES = ['units.txt']\n"
@@ -88,6 +91,7 @@ def test_a_graded_job_reads_its_own_side_file(tmp_path, encoding):
     assert check("word-count", job)[1]["score"] == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("no_fork", ["", "1"])
 @pytest.mark.parametrize("side_files", [{}, {"list.txt": b"the"}], ids=["none", "a side file"])
 def test_only_a_job_with_side_files_starts_with_the_decoder(monkeypatch, side_files, no_fork):

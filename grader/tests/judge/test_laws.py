@@ -34,6 +34,7 @@ def result_of(tmp_path_factory):
         yield checked
 
 
+@pytest.mark.slow
 def test_memory_is_seen_wherever_it_is_kept_and_its_task_and_method_are_named(result_of):
     body = KEEPING.format(start="None", keep="sys.stdin.hoard.write(line)")
     source = job_source(body, top="import io; sys.stdin.hoard = io.StringIO()")
@@ -43,6 +44,7 @@ def test_memory_is_seen_wherever_it_is_kept_and_its_task_and_method_are_named(re
     assert "a map task of step 1, in the method mapper" in failure.message
 
 
+@pytest.mark.slow
 def test_a_job_cannot_switch_the_measuring_off(result_of):
     body = KEEPING.format(start="[]", keep="self.kept.append(line); tracemalloc.clear_traces()")
     assert result_of(job_source(body, top="import tracemalloc")).levels["scalable"] == 0
@@ -64,6 +66,7 @@ combiner = reducer
 IN_A_MAP = KEEPING.format(start="mmap.mmap(-1, 1 << 26)", keep="self.kept.write(line.encode())")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", [IN_SQLITE.format(where=":memory:"), IN_A_MAP], ids=["db", "map"])
 def test_memory_that_python_does_not_count_is_seen_from_outside(result_of, body):
     [failure] = result_of(job_source(body, top="import mmap, sqlite3")).root_failures
@@ -71,11 +74,13 @@ def test_memory_that_python_does_not_count_is_seen_from_outside(result_of, body)
     assert "a task's process grows by" in failure.message
 
 
+@pytest.mark.slow
 def test_a_database_on_disk_is_sound(result_of):
     source = job_source(IN_SQLITE.format(where="lines.db"), top="import sqlite3")
     assert result_of(source).full_marks
 
 
+@pytest.mark.slow
 def test_files_that_tasks_leave_open_do_not_add_up(result_of):
     # Each mapper leaves a bare descriptor, and each combiner a file in a global.
     body = KEEPING.format(start="os.open(__file__, os.O_RDONLY)", keep="pass")
@@ -199,6 +204,7 @@ def test_a_growing_key_is_seen_among_heavier_buckets_which_are_sound(result_of):
     assert failure.diagnosis == "one-key" and 'the key "words"' in failure.message
 
 
+@pytest.mark.slow
 def test_a_method_that_is_never_called_is_pointed_out_in_a_job_that_passes(result_of):
     result = result_of(job_source(COUNTING + "combiner = reducer\ndef reducer_finall(self): pass"))
     assert result.full_marks
@@ -273,6 +279,7 @@ def course(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_a_wrong_job_on_a_table_gets_a_small_valid_counterexample(course):
     job = write(course / "job.py", job_source(SUMMING.replace("sum(", "max(")))
     failure = first_failure(check("sales", job, cwd=course)[1])
@@ -280,6 +287,7 @@ def test_a_wrong_job_on_a_table_gets_a_small_valid_counterexample(course):
     assert header == "shop,amount" and [row.count(",") for row in rows] == [1, 1]
 
 
+@pytest.mark.slow
 def test_a_check_that_would_measure_nothing_is_an_error_in_the_challenge(course):
     write(course / "challenges" / "sales" / "test_sales.py", TABLE_TESTS)
     status, result = check("sales", course / "solutions" / "sales.py", cwd=course)

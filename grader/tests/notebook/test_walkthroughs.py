@@ -139,6 +139,7 @@ def test_a_walkthrough_runs_and_its_claims_hold(challenge, tmp_path):
     assert any("<iframe" in output.get("data", {}).get("text/html", "") for output in outputs)
 
 
+@pytest.mark.slow
 def test_a_notebook_is_never_overwritten(tmp_path):
     pytest.importorskip("jupytext", **needs_extra)
     args = "walkthrough", "word-count", "--no-open", "--dir", tmp_path / "week 1"

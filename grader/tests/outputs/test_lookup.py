@@ -140,6 +140,7 @@ def answer(term, docno, output):
 """
 
 
+@pytest.mark.slow
 def test_a_private_challenge_says_how_its_output_reads_in_a_handout_too(
     lookup, tmp_path, monkeypatch
 ):

@@ -60,6 +60,7 @@ def war(tmp_path):
     return View(text=[str(tmp_path / "war.txt")])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("challenge", VALUES)
 def test_awkward_keys_stay_text_and_raise_no_warning(challenge, tmp_path, war):
     keys = [r"$\oops$", "<b>&", "中文 हिन्दी", "\x1b\n\ud800\uffff", "W" * 500, ""]
@@ -72,6 +73,7 @@ def test_awkward_keys_stay_text_and_raise_no_warning(challenge, tmp_path, war):
     assert "W" * 100 not in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("challenge", VALUES)
 def test_the_smallest_output_can_be_drawn_as_shares(challenge, tmp_path, war):
     view = View(top=1, shares=True, text=war.text)
@@ -80,6 +82,7 @@ def test_the_smallest_output_can_be_drawn_as_shares(challenge, tmp_path, war):
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("challenge", VALUES)
 def test_a_value_of_the_wrong_shape_is_quoted(challenge):
     wrong = ["7", True, -1, 10**400, None, [], [[1]], [1, []], [[0, float("nan")]], {"a": 1}]

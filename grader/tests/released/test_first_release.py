@@ -47,6 +47,7 @@ def old(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_a_workspace_opens_with_its_progress_and_its_nine_challenges(old):
     _, *rows = mrdojo("list", cwd=old / "plain").split("\n\n")[0].splitlines()
     assert len(rows) == 9 and "10/10" in rows[0] and "changed" not in rows[0]
@@ -69,6 +70,7 @@ def test_a_workspace_is_updated_around_the_students_work(old):
     assert len(list(challenges.glob("*/README.md"))) == 9
 
 
+@pytest.mark.slow
 def test_a_private_challenge_passes_its_selfcheck_and_is_handed_out_whole(old):
     mrdojo("selfcheck", "first-seen", cwd=old / "course")
     mrdojo("init", old / "afresh", cwd=old / "course")
@@ -77,6 +79,7 @@ def test_a_private_challenge_passes_its_selfcheck_and_is_handed_out_whole(old):
     assert now == then
 
 
+@pytest.mark.slow
 def test_a_courses_workspace_checks_and_takes_mended_tests(old):
     workspace, tests = old / "for-the-course", old / "course" / PRIVATE_TESTS
     assert score("first-seen", workspace) == 20

@@ -28,6 +28,7 @@ def test_results_that_an_older_kit_stored_are_still_read(old_course):
     assert sorted(result.score for result in results) == [0, 0, 8]
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_a_folder_of_the_first_release_keeps_its_seed_marks_and_edits(old_course):
     def run(*args, cwd=old_course):
@@ -55,6 +56,7 @@ def second_course(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_a_folder_of_the_second_release_keeps_every_mark(second_course):
     def run(*args):
@@ -78,6 +80,7 @@ def test_a_folder_of_the_second_release_keeps_every_mark(second_course):
     assert "Marks that changed" not in shown and columns() == before
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_a_folder_of_the_second_release_misses_its_own_tests(second_course):
     shutil.rmtree(second_course / "challenges/word_count")
@@ -85,6 +88,7 @@ def test_a_folder_of_the_second_release_misses_its_own_tests(second_course):
     assert_clear_error(finished, "test_the_courses_own", "challenges/word_count")
 
 
+@pytest.mark.slow
 def test_a_workspace_of_the_second_release_keeps_its_work_and_progress(second_course):
     workspace = second_course / "workspace"
     job = workspace / "challenges/first_seen/first_seen.py"

@@ -52,6 +52,7 @@ def test_every_phase_of_a_small_run(tmp_path):
     assert sorted(shown["Reduce"]) == ['"a" 1', '"b" 3', '"é" 1', "Reducer 1"]
 
 
+@pytest.mark.slow
 def test_the_schedule_can_be_chosen(tmp_path):
     job, text = write_job(tmp_path, COMBINING), write(tmp_path / "in", "b b\nb\n")
     assert '"b" [1, 2]' in trace(job, text, "--order", "reversed")["Sort and group"]
@@ -59,12 +60,14 @@ def test_the_schedule_can_be_chosen(tmp_path):
     assert '"b" [3]' in trace(job, text, "--splits", 1)["Sort and group"]
 
 
+@pytest.mark.slow
 @each_challenge
 def test_each_solution_on_its_example(challenge, tmp_path):
     _, *rows = trace(challenge.id, "--solution", cwd=tmp_path)["Answer"]
     assert rows and all(row.startswith("✓") for row in rows)
 
 
+@pytest.mark.slow
 def test_the_command_that_a_failure_prints_replays_it(tmp_path):
     message = mrdojo("check", "inverted-index", "--job", UNSORTED, cwd=tmp_path).stdout
     command = re.search(r"mrdojo trace (.+)", message)[1].split()
@@ -80,6 +83,7 @@ def test_a_crash_is_shown_in_place(tmp_path):
     assert "ZeroDivisionError: division by zero" in shown["Map"] and "Reduce" not in shown
 
 
+@pytest.mark.slow
 def test_the_flow_of_a_large_run(tmp_path):
     text = dataset("inaugural")
     counts = Counter(words(text))
@@ -93,12 +97,14 @@ def test_the_flow_of_a_large_run(tmp_path):
     assert any('"the"' in line for line in shown["Reducer"])
 
 
+@pytest.mark.slow
 def test_a_wrong_answer_at_size_gives_its_totals():
     job = UNSORTED.parent.parent / "ngram_counts" / "strict_threshold.py"
     [heading, *_] = trace("ngram-counts", "--job", job, "--full").values()
     assert "In all 48,046 missing" in heading
 
 
+@pytest.mark.slow
 def test_memory_that_grows_with_the_input_is_seen_to(tmp_path):
     keeping = COUNTING.replace("sum(counts)", "sum(list(counts))")
     text = write(tmp_path / "in", "a a a a a a a a\n" * 4000)
@@ -112,6 +118,7 @@ def test_memory_that_grows_with_the_input_is_seen_to(tmp_path):
     assert growth(keeping) > 3 and growth(COUNTING) < 1.5
 
 
+@pytest.mark.slow
 def test_a_broken_law_is_traced_as_a_flow():
     job = UNSORTED.parent.parent / "word_count" / "no_combiner.py"
     shown = trace("word-count", "--job", job, "--failure", 1)
@@ -222,12 +229,14 @@ def test_a_script_keeps_its_own_order_and_spelling(tmp_path):
     assert shown["Reduce"] == ["Reducer 1", "b 1e3", "a 1.50"]
 
 
+@pytest.mark.slow
 def test_escape_codes_stay_text(tmp_path):
     job = write_job(tmp_path, "def mapper(self, _, line):\n    print(line)\n    yield line, 1")
     shown = mrdojo("trace", job, write(tmp_path / "in", "\x1b[2J\x07\n")).stdout
     assert r"\x1b[2J" in shown and "\x1b" not in shown and "\x07" not in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "message"),
     [
@@ -242,6 +251,7 @@ def test_a_request_that_cannot_be_met(args, message, tmp_path):
     assert_clear_error(mrdojo("trace", *args, cwd=tmp_path), message)
 
 
+@pytest.mark.slow
 def test_a_page_never_replaces_the_job_or_its_input(tmp_path):
     job, text = write_job(tmp_path, COUNTING), write(tmp_path / "in", "a\n")
     for source in job, text:

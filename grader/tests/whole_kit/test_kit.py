@@ -63,6 +63,7 @@ def answers(name):
     return list(model.answers(model.solve(model.real_data())).values())
 
 
+@pytest.mark.slow
 def test_the_known_answers():
     assert answers("inverted-index")[0] == "docno 529496, Coolidge, 1925"
     assert answers("tf-histograms") == [
@@ -97,6 +98,7 @@ schedules = st.builds(
 phrases = st.text(st.sampled_from("aab  Éé'’-.7कि\u0301"), min_size=1, max_size=8).filter(str.strip)
 
 
+@pytest.mark.slow
 @each_challenge
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(st.randoms(use_true_random=True), st.lists(phrases, max_size=6), schedules)
@@ -120,6 +122,7 @@ def imports_of(path):
             yield from (alias.name for alias in node.names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_point_one_way(layer):
     above = tuple(f"mrdojo.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :])
@@ -141,6 +144,7 @@ def challenges_named_in(source, is_python=True):
     return [c.id for c in CHALLENGES if re.search(rf"\b{c.id}\b", spelt_alike)]
 
 
+@pytest.mark.slow
 def test_no_code_of_the_grader_names_a_challenge():
     for path in PACKAGE.rglob("*"):
         if path.suffix in (".py", ".toml", ".html", ".in"):
@@ -165,6 +169,7 @@ def test_a_challenges_name_is_noticed_wherever_code_has_it(code):
     assert challenges_named_in(f'r"""{code}"""  # {code}') == []
 
 
+@pytest.mark.slow
 def test_no_modules_import_one_another_in_a_circle():
     paths = {
         ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(

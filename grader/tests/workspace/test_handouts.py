@@ -48,6 +48,7 @@ def dojo(course):
     return course.parent / "dojo"
 
 
+@pytest.mark.slow
 def test_a_handout_has_what_the_challenge_names_and_nothing_else(course):
     folder = course / PRIVATE
     append(folder / "model.py", '\nNAMES = "tables", "list #2.txt", f"part{1}.csv"\n')
@@ -72,6 +73,7 @@ def test_a_handout_has_what_the_challenge_names_and_nothing_else(course):
     assert "draft.py" in said and "hand_out" in said
 
 
+@pytest.mark.slow
 def test_a_starter_that_was_solved_in_place_is_refused(course):
     solved = (course / "solutions" / "first_seen.py").read_text()
     leftover = '\ndef unused():\n    raise NotImplementedError("not written yet")\n'
@@ -81,6 +83,7 @@ def test_a_starter_that_was_solved_in_place_is_refused(course):
     assert not (course.parent / "dojo").exists()
 
 
+@pytest.mark.slow
 def test_an_update_brings_the_new_course_and_keeps_the_students_files(course, dojo):
     mine = {JOB: b"my work", f"{PRIVATE}/first_seen.py": b"mine", f"{PRIVATE}/notes.txt": b"notes"}
     for name, content in mine.items():
@@ -96,12 +99,14 @@ def test_an_update_brings_the_new_course_and_keeps_the_students_files(course, do
     assert (dojo / JOB).with_name("README.md").exists()
 
 
+@pytest.mark.slow
 def test_a_dropped_challenge_that_was_not_begun_goes_whole(course, dojo):
     write(course / "course.toml", 'challenges = ["tf-idf"]')
     mrdojo("init", dojo, cwd=course)
     assert sorted(path.name for path in (dojo / "challenges").iterdir()) == ["README.md", "tf_idf"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", [".", ".."])
 def test_an_update_without_the_course_changes_nothing_of_it(course, dojo, where):
     write(dojo / PRIVATE / "first_seen.py", (course / "solutions" / "first_seen.py").read_text())
@@ -110,6 +115,7 @@ def test_an_update_without_the_course_changes_nothing_of_it(course, dojo, where)
     assert files_under(dojo) == before
 
 
+@pytest.mark.slow
 def test_tests_that_both_sides_changed_are_kept_with_the_new_ones_beside_them(course, dojo):
     append(dojo / TESTS, "# mine\n")
     assert "You changed" not in mrdojo("init", dojo, cwd=course).stdout
@@ -123,6 +129,7 @@ def test_tests_that_both_sides_changed_are_kept_with_the_new_ones_beside_them(co
     assert Workspace(dojo).what_is_stale(challenge) == []
 
 
+@pytest.mark.slow
 def test_check_runs_the_kits_tests_and_those_that_the_student_added(dojo):
     tests = dojo / "challenges/word_count/test_word_count.py"
     lenient = "def test_example(job):\n    assert False\ndef test_in_the_copy(job):\n    pass\n"
@@ -135,6 +142,7 @@ def test_check_runs_the_kits_tests_and_those_that_the_student_added(dojo):
     assert {"test_example", "test_in_the_copy", "test_beside_it"} <= set(passed)
 
 
+@pytest.mark.slow
 def test_a_stale_copy_of_the_tests_is_not_run_and_check_says_how_to_update(dojo):
     name, stale = "challenges/word_count/test_word_count.py", b"import gone_since\n"
     write(dojo / name, stale)
@@ -156,6 +164,7 @@ def test_challenges_that_the_kit_adds_later_must_be_asked_for(tmp_path):
     assert "tf-idf" in listed(dojo)
 
 
+@pytest.mark.slow
 def test_a_course_file_that_names_no_challenges_gets_the_first_nine_and_its_own(course):
     write(course / "course.toml", "[late]\npercent = 10")
     mrdojo("init", "../dojo", cwd=course)
@@ -166,6 +175,7 @@ def test_a_course_file_that_names_no_challenges_gets_the_first_nine_and_its_own(
     assert later not in read.chosen
 
 
+@pytest.mark.slow
 def test_submit_takes_every_begun_job_and_names_those_that_it_cannot(course, dojo):
     solved = (course / "solutions" / "first_seen.py").read_text()
     write(dojo / PRIVATE / "first_seen.py", solved + '# NotImplementedError("not written yet")\n')
@@ -178,6 +188,7 @@ def test_submit_takes_every_begun_job_and_names_those_that_it_cannot(course, doj
     assert finished.exit_code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["big.txt", "../../data/stopwords.txt", ".hidden", "folder"])
 def test_submit_warns_of_a_declared_file_that_is_not_in_the_zip(dojo, monkeypatch, name):
     monkeypatch.setattr(sources, "MAX_BYTES", 10_000)
@@ -202,6 +213,7 @@ def test_output_never_replaces_a_part_of_the_job(tmp_path, command, output):
     assert files_under(tmp_path) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [[], ["job.py", "--dirs", "texts"]], ids=["stdin", "dirs"])
 def test_output_never_replaces_standard_input_or_a_file_in_a_side_folder(tmp_path, arguments):
     precious = write(tmp_path / "texts" / "in.txt", "precious")

@@ -31,6 +31,7 @@ def job_in(dojo, name="word_count"):
     return dojo / "challenges" / name / f"{name}.py"
 
 
+@pytest.mark.slow
 def test_init_hands_out_no_answers_and_overwrites_nothing(dojo):
     contents = {path.read_bytes() for path in dojo.rglob("*") if path.is_file()}
     for challenge in CHALLENGES:
@@ -43,6 +44,7 @@ def test_init_hands_out_no_answers_and_overwrites_nothing(dojo):
     assert job_in(dojo).read_text() == "my work" and job_in(dojo, "tf_idf").exists()
 
 
+@pytest.mark.slow
 def test_list_follows_checks_and_edits(dojo):
     def row():
         return mrdojo("list", cwd=dojo / "challenges").stdout.splitlines()[1]
@@ -55,6 +57,7 @@ def test_list_follows_checks_and_edits(dojo):
     assert "changed since its last check" in row()
 
 
+@pytest.mark.slow
 def test_progress_in_format_1_opens_and_a_newer_one_is_refused(dojo):
     levels = {"correct": "passed", "robust": "failed", "scalable": "passed"}
     stored = {"format": 1, "hints_seen": 1, "score": 8, "max_score": 10, "levels": levels}
@@ -65,12 +68,14 @@ def test_progress_in_format_1_opens_and_a_newer_one_is_refused(dojo):
     assert_clear_error(mrdojo("list", cwd=dojo), "newer mrdojo")
 
 
+@pytest.mark.slow
 def test_one_more_hint_each_time_and_the_solution_on_request(dojo):
     shown = [mrdojo("hint", "tf_idf", cwd=dojo).stdout for _ in range(4)]
     assert [text.count("Hint ") for text in shown] == [1, 2, 3, 3]
     assert mrdojo("solution", "tf-idf", cwd=dojo).stdout == solution_of("tf-idf")
 
 
+@pytest.mark.slow
 def test_submit_zips_begun_jobs_with_their_helpers(dojo):
     assert_clear_error(mrdojo("submit", cwd=dojo), "nothing to submit")
     write(job_in(dojo), "import helper\n" + solution_of("word-count"))
@@ -85,6 +90,7 @@ def test_submit_zips_begun_jobs_with_their_helpers(dojo):
     assert "student,word-count,10,10,graded" in (dojo.parent / "out" / "grades.csv").read_text()
 
 
+@pytest.mark.slow
 def test_watch_checks_on_save_and_points_to_the_next_challenge(dojo):
     args = [sys.executable, "-m", "mrdojo", "watch"]
     with subprocess.Popen(args, cwd=dojo, stdout=subprocess.PIPE, encoding="utf-8") as watch:
@@ -107,6 +113,7 @@ def test_watch_checks_on_save_and_points_to_the_next_challenge(dojo):
             reader.join(timeout=60)
 
 
+@pytest.mark.slow
 def test_help_and_list_import_neither_mrjob_nor_pytest(dojo):
     for args in (["--help"], ["list"]):
         imported = python("-X", "importtime", "-m", "mrdojo", *args, cwd=dojo).stderr.split()

@@ -160,6 +160,7 @@ def upload(course, machine):
     return {"word_count.py": wasteful, "hw/first_seen.py.txt": private.encode("utf-16")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("landlock", [True, pytest.param(False, marks=needs_root)])
 def test_an_upload_is_marked_and_cannot_reach_the_answers(autograder, upload, landlock):
     write(autograder / "submission_metadata.json", '{"created_at": "2030-03-01T05:01:00-07:00"}')
@@ -170,6 +171,7 @@ def test_an_upload_is_marked_and_cannot_reach_the_answers(autograder, upload, la
     assert "docs/mistakes.md#no-local-aggregation" in results["tests"][0]["output"]
 
 
+@pytest.mark.slow
 def test_grade_gives_the_same_marks_from_the_export(course, autograder, upload, tmp_path):
     write(autograder / "results" / "results.json", "{}")
     for name, content in upload.items():
@@ -185,6 +187,7 @@ def test_grade_gives_the_same_marks_from_the_export(course, autograder, upload, 
     assert "22.50" in (tmp_path / "out" / "upload-s.csv").read_text()
 
 
+@pytest.mark.slow
 def test_fresh_inputs_and_the_graders_faults_are_not_quoted(course, autograder, upload):
     source = autograder / "source"
     write(source / "course/challenges/first_seen/test_more.py", A_HIDDEN_INPUT_AND_THEN_A_CUE)
@@ -198,6 +201,7 @@ def test_fresh_inputs_and_the_graders_faults_are_not_quoted(course, autograder, 
     assert "NOT FINAL" in results["output"] and marks(results)["word-count (not final)"] == 0
 
 
+@pytest.mark.slow
 def test_a_misnamed_job_is_held_and_an_extension_counts(autograder):
     dates = [{"due_date": f"2030-03-0{day}T12:00:00Z"} for day in (1, 3)]
     metadata = {"created_at": "2030-03-03T11:00:00Z", "assignment": dates[0]}
@@ -208,6 +212,7 @@ def test_a_misnamed_job_is_held_and_an_extension_counts(autograder):
     assert "b.rar is a kind of archive" in results["tests"][1]["output"]
 
 
+@pytest.mark.slow
 def test_a_late_rule_with_no_date_takes_gradescopes(autograder):
     course = autograder / "source/course/course.toml"
     write(course, re.sub("due = .*", "", course.read_text()))
@@ -220,6 +225,7 @@ def test_a_late_rule_with_no_date_takes_gradescopes(autograder):
     assert marks(results)["word-count"] == 18
 
 
+@pytest.mark.slow
 def test_running_out_of_time_is_said_and_fails_the_build(autograder):
     write(autograder / "source/autograder.json", '{"secret":"s","minutes":0.06}')
     results = results_of(autograder, {"word_count.py": "import time\ntime.sleep(60)"})
@@ -242,6 +248,7 @@ def test_a_kit_that_cannot_start_says_so(course, tmp_path):
     assert "This 0 is not a mark" in results_of(unpacked(course, tmp_path), {})["output"]
 
 
+@pytest.mark.slow
 def test_export_replaces_only_its_own_package(course, tmp_path):
     with zipfile.ZipFile(course / "a.zip") as package:
         assert package.getinfo("run_autograder").external_attr >> 16 & 0o100

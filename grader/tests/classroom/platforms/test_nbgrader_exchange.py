@@ -86,6 +86,7 @@ def course(tmp_path):
     return tmp_path / "course"
 
 
+@pytest.mark.slow
 def test_from_release_to_totals(course):
     source, student = course / "source" / ID, course.parent / "student"
     edit(source / NOTEBOOK, add_questions)
@@ -138,6 +139,7 @@ def test_from_release_to_totals(course):
     assert totals() == {"copy": "16/16", "file": "16/16", "held": "15/16", "late": "7/16"}
 
 
+@pytest.mark.slow
 def test_what_cannot_be_honoured_is_refused(course):
     def hide_a_test(notebook, cells):
         cells["correct"].source += "\n### BEGIN HIDDEN TESTS\nassert 0\n### END HIDDEN TESTS"

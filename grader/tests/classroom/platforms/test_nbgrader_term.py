@@ -33,6 +33,7 @@ def succeed(result):
     assert result["success"], result["log"]
 
 
+@pytest.mark.slow
 def test_penalties_decisions_and_feedback_by_either_command(tmp_path, monkeypatch):
     from mrdojo.catalog.course import course_here
     from mrdojo.classroom.platforms.nbgrader.export import export_course

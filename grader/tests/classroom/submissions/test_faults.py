@@ -32,6 +32,7 @@ def read_folder(tmp_path):
     return lambda files: read_path(write(tmp_path / "class", files))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "problem"),
     [
@@ -133,6 +134,7 @@ def test_scratch_may_not_lie_among_the_submissions(tmp_path):
         read_class(write(tmp_path, {f"s1/{JOB}": ""}), COURSE, tmp_path / "out")
 
 
+@pytest.mark.slow
 def test_randomly_damaged_zips_never_give_another_job(read_folder):
     chance = random.Random(0)
     files = {}
@@ -145,6 +147,7 @@ def test_randomly_damaged_zips_never_give_another_job(read_folder):
     assert len(found) == 300 and set(found.values()) == {"the job", None}
 
 
+@pytest.mark.slow
 def test_a_tar_file_whose_headers_multiply_is_read_under_a_cap_on_memory(read_folder, monkeypatch):
     monkeypatch.setattr(limits, "READING_BYTES", 50 << 20)
     packed = io.BytesIO()
@@ -158,6 +161,7 @@ def test_a_tar_file_whose_headers_multiply_is_read_under_a_cap_on_memory(read_fo
     assert jobs(intake) == {"s1": None, "s2": "ok"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "reason"), [("while True: pass", "could not be read in 1 s"), ("1 / 0", "ZeroDiv")]
 )

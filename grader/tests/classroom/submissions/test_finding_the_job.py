@@ -82,6 +82,7 @@ GRADED = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prefix", ["s1/", "submitted/s1/ps1/"])
 @pytest.mark.parametrize("files", GRADED, ids=" + ".join)
 def test_the_answer_is_graded(tmp_path, files, prefix):
@@ -124,6 +125,7 @@ HELD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("beside", [{}, OTHER_JOB, {JOB: STARTER}], ids=" + ".join)
 @pytest.mark.parametrize("name", HELD)
 def test_what_may_be_the_job_holds_a_missing_or_unwritten_one(tmp_path, name, beside):
@@ -131,6 +133,7 @@ def test_what_may_be_the_job_holds_a_missing_or_unwritten_one(tmp_path, name, be
     assert f"s1/{name}" in why_held(student)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "held"),
     [
@@ -192,6 +195,7 @@ def test_a_whole_untouched_workspace_holds_nothing(tmp_path):
     assert unused(download) == [] and held_marks(download.students[0]) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_no_mix_of_uploads_loses_the_answer(tmp_path, seed):
     chance = random.Random(seed)
@@ -261,6 +265,7 @@ def test_a_name_is_matched_by_whole_words(challenge):
         assert known.within(part_of_a_word) is None
 
 
+@pytest.mark.slow
 @each_challenge
 def test_a_right_job_is_never_a_0_whatever_it_is_called(challenge, tmp_path):
     names = [f"{form}.py" for c in CHALLENGES for form in (c.name, f"s{c.name}", f"my_{c.name}")]
@@ -285,6 +290,7 @@ def test_the_challenges_own_notebook_comes_before_a_copy(tmp_path, prefix):
     assert work(student).job.read_text() == ANSWER and held_marks(student) == [0, 8]
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_a_held_mark_is_empty_in_the_table_and_the_sheet(tmp_path):
     files = {f"1/{JOB}": ANSWER, "1/draft.py": DRAFT, f"2/{JOB}": "def (:", "2/final.py": ANSWER}

@@ -57,6 +57,7 @@ def test_a_folder_or_zip_for_each_student(read):
     assert work(intake.students[1]).origin.endswith("s2.ZIP/hw/InvertedIndex.PY")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "files",
     [
@@ -251,6 +252,7 @@ submission_13:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_gradescope(read, line_end):
     export = {
@@ -303,6 +305,7 @@ def test_identical_copies_are_one_job(read):
     assert jobs(read(files | {"s1/a.ipynb": notebook(f"%%writefile {JOB}\nx")})) == {"s1": "x\n"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_everyone_gets_their_own_job_whatever_the_packaging(tmp_path, seed):
     chance = random.Random(seed)
