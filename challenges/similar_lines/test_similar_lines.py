@@ -39,7 +39,7 @@ class TestSimilarLines(Checks):
         job.check_once(Case.of(*pairs_of_lines([(1, 9, 0), (1, 4, 5), (1, 5, 5)]), threshold=0.1))
         job.check_once(Case.of(*pairs_of_lines([(1, 99, 0), (1, 50, 50)]), threshold=0.01))
         # In floats, 100 times 0.58 is a little under 58.
-        job.check_once(Case.of(*pairs_of_lines([(29, 21, 0), (4, 3, 0)]), threshold=0.58))
+        job.check_once(Case.of(*pairs_of_lines([(29, 21, 0), (4, 2, 1)]), threshold=0.58))
         for threshold in AWKWARD_THRESHOLDS:
             job.check_once(Case.of(*pairs_of_lines(exactly_at(threshold)), threshold=threshold))
 
