@@ -103,6 +103,7 @@ def test_an_alternative_earns_full_marks(exhibit, result_of):
     assert result.full_marks, result.root_failures or result.notes
 
 
+@pytest.mark.slow
 def test_counterexamples_are_short(result_of):
     long, total = [], 0
     for exhibit in (exhibit for exhibit in MISTAKES if exhibit.level != "scalable"):
@@ -116,6 +117,7 @@ def test_counterexamples_are_short(result_of):
     assert len(long) <= 0.1 * total, long
 
 
+@pytest.mark.slow
 def test_a_swallowed_error_is_shown(result_of):
     [exhibit] = (exhibit for exhibit in MISTAKES if exhibit.diagnosis == "swallowed-error")
     message = first_failure(result_of(exhibit.challenge, exhibit.path)).message

@@ -180,10 +180,12 @@ def test_it_is_caught_at_its_level(change, results):
     assert results[change].score > 0
 
 
+@pytest.mark.slow
 def test_a_file_is_named_when_its_name_may_matter(results):
     assert results["a list by its name"].root_failures[0].message.startswith("bus.stop.txt ")
 
 
+@pytest.mark.slow
 def test_the_tokeniser_is_not_blamed_for_other_faults(results):
     assert results["lines of too few words skipped"].root_failures[0].diagnosis is None
     assert results["N of lines not blank"].root_failures[0].diagnosis == "wordless-lines-counted"

@@ -92,6 +92,7 @@ def test_every_outcome_has_its_status(graded):
     assert flags == {"right": "solutions/word_count.py"}
 
 
+@pytest.mark.slow
 def test_feedback_holds_no_seed_solution_or_classmate(graded):
     out = graded[0] / "out"
     secret = json.loads((out / "private" / "seed.json").read_text())["secret"]

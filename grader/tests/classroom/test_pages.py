@@ -93,6 +93,7 @@ def test_feedback_accounts_for_every_point(checked, sixteen):
     assert skipped and all(f"Not run: {check.message}" in text for check in skipped)
 
 
+@pytest.mark.slow
 def test_a_held_mark_shows_no_figure_that_could_be_taken_for_it(checked, sixteen):
     marks = ada(sixteen[:3], checked["right"], checked["unsorted"], checked["right"])
     hold(marks.grades[1], "a.py and b.py differ")
@@ -112,6 +113,7 @@ def test_a_held_mark_shows_no_figure_that_could_be_taken_for_it(checked, sixteen
     assert "Total" not in text and "trick" not in text
 
 
+@pytest.mark.slow
 def test_feedback_shows_the_instructors_decisions(checked, sixteen):
     marks = ada(sixteen[:3], checked["wrong"], checked["name-error"], checked["right"])
     overridden, excused, _ = marks.grades
@@ -125,6 +127,7 @@ def test_feedback_shows_the_instructors_decisions(checked, sixteen):
     assert "You were right." in text and feedback_page(marks, sixteen[:3]).count("See me.") == 1
 
 
+@pytest.mark.slow
 def test_a_failed_budget_has_a_reason_even_without_a_diagnosis(checked):
     job = with_failure(checked["wasteful"], diagnosis=None, diagnosis_title="", hint="")
     text = text_of(feedback_page(ada([INDEX], job), [INDEX]))
@@ -145,6 +148,7 @@ def test_lateness_is_explained(lateness, phrase):
     assert lateness_in_words(Lateness(DUE, DUE, timedelta(0))) == ""
 
 
+@pytest.mark.slow
 def test_a_huge_job_makes_a_small_page_that_still_marks_its_line(checked, tmp_path):
     job = with_failure(checked["wrong"], file="helper.py", line=9000)
     job.job = write(tmp_path / "inverted_index.py", "import helper\n#" + "x" * 500_000)
@@ -153,6 +157,7 @@ def test_a_huge_job_makes_a_small_page_that_still_marks_its_line(checked, tmp_pa
     assert len(source) < 60_000 and re.search(r"<mark[^>]*>x9000 = 1", source)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "header, encoding, line_end",
     [("#", "utf-8-sig", "\r\n"), ("#", "utf-16", "\r\n"), ("# coding: latin-1", "latin-1", "\r")],
@@ -170,6 +175,7 @@ def test_page_names_are_safe_and_distinct():
     assert not any("/" in name or name.startswith(".") for name in names.values())
 
 
+@pytest.mark.slow
 def test_every_failure_is_counted_and_a_starter_is_no_crash(checked):
     students = [marks_of(name, name, [INDEX], [job]) for name, job in checked.items()]
     students += [marks_of(name, name, [INDEX], [checked["right"]]) for name in ("late", "slow")]
@@ -201,6 +207,7 @@ def test_a_histogram_draws_each_score_where_it_is(scores):
         assert student in bar.students and bar.highest - bar.lowest < 2
 
 
+@pytest.mark.slow
 def test_a_class_with_no_mark_yet_has_a_report(checked, sixteen):
     marks = ada(sixteen[:2], checked["right"], None)
     hold(marks.grades[0], "a.py and b.py differ")
@@ -213,6 +220,7 @@ def held_for_another_job(grade):
     grade.submission = replace(grade.submission, unused=(other,))
 
 
+@pytest.mark.slow
 def test_an_overridden_mark_that_was_held_shows_what_each_check_is_worth(checked):
     marks = ada([INDEX], checked["unsorted"])
     [grade] = marks.grades
@@ -225,6 +233,7 @@ def test_an_overridden_mark_that_was_held_shows_what_each_check_is_worth(checked
     assert text.count(f"worth {round(6 / count, 2):g}") == count
 
 
+@pytest.mark.slow
 def test_each_item_for_attention_has_its_reason_and_next_step(checked):
     jobs = {"held": "unsorted", "crashed": "name-error", "late": "right"}
     students = [marks_of(name, name, [INDEX], [checked[job]]) for name, job in jobs.items()]

@@ -135,16 +135,22 @@ if __name__ == "__main__":
 @slow
 def test_a_mend_by_the_order_of_pickles_is_not_put_down_to_tuples(tmp_path):
     wrong = """
+import zlib
+
 
 class FirstToArrive(TopWords):
     def steps(self):
-        return [MRStep(mapper=self.read, reducer=self.add), MRStep(reducer=self.rank)]
+        first = MRStep(mapper=self.read, reducer=self.add)
+        return [first, MRStep(reducer=self.narrow), MRStep(reducer=self.rank)]
 
     def read(self, _, line):
         yield from ((word, 1) for word in words(line))
 
     def add(self, word, ones):
-        yield None, (word, sum(ones))
+        yield zlib.crc32(word.encode()) % 64, (word, sum(ones))
+
+    def narrow(self, bucket, pairs):
+        yield from ((None, pair) for pair in self.rank(bucket, pairs))
 
     def rank(self, _, pairs):
         ranked = sorted(pairs, key=lambda pair: (-pair[1], pair[0][:32], len(pair[0])))
@@ -156,8 +162,7 @@ if __name__ == "__main__":
 """
     source = solution_of("top-words").partition("\nif __name__")[0] + wrong
     result = check("top-words", write(tmp_path / "job.py", source))[1]
-    assert all(each["diagnosis"] != "tuple-became-list" for each in result["checks"])
-    assert result["score"] < 10
+    assert first_failure(result)["diagnosis"] == "wrong-tie"
 
 
 @slow

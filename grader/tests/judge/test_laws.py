@@ -295,6 +295,7 @@ def test_a_check_that_would_measure_nothing_is_an_error_in_the_challenge(course)
     assert "Write the method evenly_spread()" in result["notes"][0]
 
 
+@pytest.mark.slow
 def test_a_law_that_the_reference_breaks_marks_nobody(course):
     job = write(course / "job.py", job_source(SUMMING))
     assert check("sales", job, cwd=course)[1]["score"] == 8

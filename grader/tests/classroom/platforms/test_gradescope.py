@@ -235,6 +235,7 @@ def test_running_out_of_time_is_said_and_fails_the_build(autograder):
     assert_clear_error(run(autograder, "--try-solutions"), "do not get full marks")
 
 
+@pytest.mark.slow
 def test_it_refuses_where_jobs_cannot_be_confined(autograder, machine, upload):
     machine.chmod(0o700)  # Another user could not even read Python.
     try:
