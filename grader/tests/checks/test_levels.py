@@ -4,9 +4,9 @@ import pytest
 
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import find
-from mrdojo.catalog.course import Course
-from mrdojo.checks.runner.checkers import CheckerPool
-from mrdojo.checks.settings import CheckRequest, settings_for
+from mrdojo.catalog.course import Course, course_here
+from mrdojo.checks.runner.checkers import CheckerPool, check_all
+from mrdojo.checks.settings import CheckRequest, final_request, settings_for
 from support import CHALLENGES, COUNTING, job_source, mrdojo, python, records_of, write
 
 pytestmark = pytest.mark.slow
@@ -181,3 +181,26 @@ def test_the_flight_delays_reference_and_model_skip_empty_lines(tmp_path):
     table = write(tmp_path / "flights.csv", case.files["input.txt"])
     assert records_of(mrdojo("run", challenge.solution, table)) == {"Mesa": [1, 4.0]}
     assert challenge.model.solve(case) == {"Mesa": [1, 4.0]}
+
+
+def test_a_rule_that_only_a_secret_test_shows_broken_costs_robust_too(tmp_path):
+    test = "def test_word(job):\n    job.check(Case.of('xyzzy'))\n"
+    secret = tmp_path / "challenges" / "word_count" / "secret" / "test_exam.py"
+    write(secret, "from mrdojo.catalog.cases import Case\n" + test)
+    body = """
+shared = set()
+def mapper(self, _, line):
+    for word in words(line):
+        self.shared.update({word} & {"xyzzy"})
+        yield word, 1
+def combiner(self, word, counts):
+    yield word, sum(counts)
+def reducer(self, word, counts):
+    assert word != "xyzzy" or self.shared
+    yield word, sum(counts)
+"""
+    course = course_here(None, tmp_path)
+    challenge = course.challenge_at(secret.parents[1])
+    request = final_request(challenge, write(tmp_path / "job.py", job_source(body)), 10)
+    [result] = check_all([request], settings_for(course))
+    assert levels_lost(result) == ["robust"] and result.score == 8
