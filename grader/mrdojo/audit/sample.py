@@ -6,16 +6,12 @@ No line is changed, repeated or moved.
 
 from dataclasses import dataclass
 
-from mrdojo.catalog.cases import Case, as_bytes, as_text
+from mrdojo.catalog.cases import Case, as_text
 from mrdojo.engine import splitter
 from mrdojo.engine.messages import Piece, Split
 
 STRETCHES, LEAST_STRETCH_BYTES = 40, 500
 LEAST_BYTES_FOR_A_FILE, FEW_FILES = 2000, 4
-
-
-def line_count(case: Case) -> int:
-    return sum(len(as_bytes(text).splitlines()) for text in case.files.values())
 
 
 @dataclass

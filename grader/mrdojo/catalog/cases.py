@@ -129,3 +129,7 @@ class Case:
     def identity(self) -> tuple[object, ...]:
         parts = self.files, self.options, self.side_files
         return self.first_docno, *(tuple(part.items()) for part in parts)
+
+
+def line_count(case: Case) -> int:
+    return sum(len(as_bytes(text).splitlines()) for text in case.files.values())

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import cycle
 from random import Random
 
-from mrdojo.catalog.cases import Case, lines_of
+from mrdojo.catalog.cases import Case, line_count
 from mrdojo.checks.fixture.answers import AnswerChecks
 from mrdojo.engine.runners.steps import ENDLESS_ROUNDS
 from mrdojo.engine.schedule import Schedule
@@ -72,7 +72,7 @@ def check_many(
             if not (judged.passed or _is_too_long_for_the_job(judged)):
                 job.fail_on(judged)
             steps += len(judged.run.steps)
-            lines += _lines_in(case)
+            lines += line_count(case)
             if steps > (MANY_STEPS if lines >= ENOUGH_LINES else MOST_STEPS):
                 return
 
@@ -81,8 +81,4 @@ def _is_too_long_for_the_job(judged: JudgedRun) -> bool:
     """A long input, such as a chain, may take even a right job more rounds than are allowed."""
     failure = judged.run.failure
     is_out_of_rounds = bool(failure and failure.error_type == ENDLESS_ROUNDS)
-    return judged.has_too_many_steps or (is_out_of_rounds and _lines_in(judged.case) > FEWER_LINES)
-
-
-def _lines_in(case: Case) -> int:
-    return sum(len(lines_of(text)) for text in case.files.values())
+    return judged.has_too_many_steps or (is_out_of_rounds and line_count(judged.case) > FEWER_LINES)

@@ -114,6 +114,11 @@ def test_a_job_that_only_looks_like_a_known_mistake_is_told_what_differs(challen
     assert failure["difference"] in ("The job gives wrong values", "The job writes no records")
 
 
+def failure_of_top_words_with(subclass, folder):
+    source = solution_of("top-words").partition("\nif __name__")[0] + subclass
+    return first_failure(check("top-words", write(folder / "job.py", source))[1])
+
+
 @slow
 def test_tied_records_in_the_wrong_order_are_called_a_tie(tmp_path):
     wrong = """
@@ -127,9 +132,7 @@ class Backwards(TopWords):
 if __name__ == "__main__":
     Backwards.run()
 """
-    source = solution_of("top-words").partition("\nif __name__")[0] + wrong
-    result = check("top-words", write(tmp_path / "job.py", source))[1]
-    assert first_failure(result)["diagnosis"] == "wrong-tie"
+    assert failure_of_top_words_with(wrong, tmp_path)["diagnosis"] == "wrong-tie"
 
 
 @slow
@@ -160,9 +163,7 @@ class FirstToArrive(TopWords):
 if __name__ == "__main__":
     FirstToArrive.run()
 """
-    source = solution_of("top-words").partition("\nif __name__")[0] + wrong
-    result = check("top-words", write(tmp_path / "job.py", source))[1]
-    assert first_failure(result)["diagnosis"] == "wrong-tie"
+    assert failure_of_top_words_with(wrong, tmp_path)["diagnosis"] == "wrong-tie"
 
 
 @slow
