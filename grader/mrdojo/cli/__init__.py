@@ -1,6 +1,8 @@
 """The command line. Commands import what they need when they run, so that start-up stays quick."""
 
+import atexit
 import errno
+import gc
 import io
 import signal
 import sys
@@ -95,6 +97,7 @@ def main() -> None:
     """Graded MapReduce challenges. New here? Try `mrdojo demo`, then `mrdojo init dojo`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    atexit.register(gc.freeze)  # Otherwise Python searches for garbage just before it ends.
     for number in _ENDING_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
             signal.signal(number, _end)

@@ -43,6 +43,10 @@ def run(
     An INPUT is a file (.gz and .bz2 too), a folder, - for standard input, or a data set:
     inaugural, ngrams, stopwords, phrases or one of your course's.
     """
+    from mrdojo.engine.sandbox.processes import head_start
+
+    started = click.get_current_context().with_resource(head_start())
+
     from mrdojo.engine.runners.debugger import has_breakpoint
     from mrdojo.engine.runners.launch import Launch, run_here
     from mrdojo.escaping import printable
@@ -51,7 +55,7 @@ def run(
     if spark_master and engine == "local":
         raise click.UsageError("--spark-master needs --engine spark")
     launch = Launch(Path(job) if isinstance(job, str) else job, args, _data_set_file, output)
-    launch.find_starter = _starter_for
+    launch.find_starter, launch.started = _starter_for, started
     execute = run_here
     if spark_master or engine == "spark":
         from mrdojo.engine.runners.spark.start import run_on_spark

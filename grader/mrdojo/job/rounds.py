@@ -3,7 +3,7 @@
 import copy
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mrdojo.job.errors import InputError
@@ -50,7 +50,7 @@ def repeat(
     if times == 0:
         return []
     loop = Loop(len(steps), times, *map(as_reported, while_counter or ()))
-    jobconf = {**(steps[0]["jobconf"] or {}), LOOP: json.dumps(astuple(loop))}
+    jobconf = {**(steps[0]["jobconf"] or {}), LOOP: json.dumps([*vars(loop).values()])}
     first = copy.copy(steps[0])
     first._steps = first._steps | {"jobconf": jobconf}
     return [first, *steps[1:]]

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -38,7 +38,7 @@ class Loader:
         self.launched: Launched | None = None  # by the latest run of the script
         self.folders = tuple({os.path.dirname(self.script) + os.sep, os.getcwd() + os.sep})
         self.before_script: Callable[[], None] = lambda: None  # once the last job has been dropped
-        self._modules_before = set(sys.modules)
+        self._modules_before = list(sys.modules)
 
     def owns(self, filename: str) -> bool:
         """Whether this is the job's own code, and not a library's that happens to lie near it."""
@@ -73,13 +73,14 @@ class Loader:
         sys.modules[AS_A_MODULE] = module
         try:
             self.before_script()
-            exec(self._code(), vars(module))
+            exec(self._code, vars(module))
             yield module
         finally:
             sys.modules.pop(AS_A_MODULE, None)
             self._remove_own_modules()
             sys.modules.update(outer_modules)
 
+    @cached_property
     def _code(self) -> CodeType:
         source = self.program.files.get(self.program.script) or Path(self.script).read_bytes()
         return _compiled(source, self.program.script)
@@ -88,11 +89,10 @@ class Loader:
         return {name: sys.modules.pop(name) for name in self.own_modules()}
 
     def own_modules(self) -> dict[str, ModuleType]:
-        own = ["__main__"] + [
-            name
-            for name in sys.modules.keys() - self._modules_before
-            if any(map(self.owns, _locations(sys.modules[name])))
-        ]
+        own = ["__main__"]
+        if list(sys.modules) != self._modules_before:  # Most jobs import nothing that is new.
+            new = sys.modules.keys() - self._modules_before
+            own += [name for name in new if any(map(self.owns, _locations(sys.modules[name])))]
         return {name: sys.modules[name] for name in own if name in sys.modules}
 
     def _run_script(self) -> type:
@@ -102,7 +102,7 @@ class Loader:
         self.before_script()
         try:
             with _stopping_at_launch():
-                exec(self._code(), vars(module))
+                exec(self._code, vars(module))
         except Launched as launched:
             self.launched = launched
             return launched.job_class

@@ -3,10 +3,11 @@
 import argparse
 import re
 import sys
-from functools import cache, partial
+from functools import cache
 from typing import Any, NoReturn
 
 import mrjob.job
+import mrjob.options
 from mrjob import protocol
 from mrjob.job import MRJob
 
@@ -17,15 +18,23 @@ from mrdojo.job.uploads import allow_hashes_in_paths
 _declare_options, _pass_through = MRJob.configure_args, MRJob.pass_arg_through
 
 
-class _Parser(argparse.ArgumentParser):
+class _QuickParser(argparse.ArgumentParser):
+    """argparse prepares a help text at every add_argument, only to check a metavar of several."""
+
+    def add_argument(self, *names: Any, **settings: Any) -> argparse.Action:
+        if isinstance(settings.get("metavar"), tuple):
+            return super().add_argument(*names, **settings)
+        return self._optionals.add_argument(*names, **settings)  # A group leaves that out.
+
+
+class _Parser(_QuickParser):
     """mrjob declares over a hundred options, which would be most of the cost of a small task.
 
     So a task's parser has only the job's own options, and one shared parser reads the others.
     """
 
     def __init__(self, **settings: Any) -> None:
-        # Without a width, argparse asks the terminal for one at every add_argument.
-        super().__init__(formatter_class=partial(argparse.HelpFormatter, width=100), **settings)
+        super().__init__(**settings)
         # The shared parser would take a job's own -count for mrjob's -c.
         line = " ".join(sys.argv)
         self.is_for_a_task = " --step-num=" in line and not re.search(" -[a-zA-Z]", line)
@@ -39,8 +48,10 @@ class _Parser(argparse.ArgumentParser):
         known, own_args = _mrjobs_options(tuple(args))
         options = argparse.Namespace()
         vars(options).update(known)
-        parse = super().parse_intermixed_args if own_args else super().parse_args
-        return parse(own_args, options)
+        # A task's inputs come last, so one pass will do unless the job has positional arguments.
+        if len(self._get_positional_actions()) > 1:
+            return super().parse_intermixed_args(own_args, options)
+        return super().parse_args(own_args, options)
 
 
 @cache
@@ -78,6 +89,7 @@ def adjust_mrjob() -> None:
     MRJob.INTERNAL_PROTOCOL = MRJob.OUTPUT_PROTOCOL = protocol.JSONProtocol
     allow_hashes_in_paths()
     catch_launches()
-    mrjob.job.ArgumentParser = _Parser
+    mrjob.job.ArgumentParser, mrjob.options.ArgumentParser = _Parser, _QuickParser
+    vars(argparse)["_"] = lambda message: message  # It would search the disk for a translation.
     MRJob.configure_args, MRJob.pass_arg_through = _configure_args, _pass_arg_through
     _shared_parser()

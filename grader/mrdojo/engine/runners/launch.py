@@ -25,6 +25,7 @@ from mrdojo.engine.runners.local import Progress, Runner
 from mrdojo.engine.runners.scripts import Scripts, check_first_lines
 from mrdojo.engine.runners.stages import runner_for
 from mrdojo.engine.sandbox.pool import WorkerPool
+from mrdojo.engine.sandbox.processes import Launcher
 from mrdojo.engine.schedule import Schedule
 from mrdojo.errors import UserError
 from mrdojo.job.files import input_files
@@ -52,6 +53,7 @@ class Launch:
     # Finds the mrjob starter of the challenge that a script answers, which declares its options.
     find_starter: Callable[[Path], Path | None] = lambda script: None
     is_audited: bool = False
+    started: Launcher | None = None  # for its workers, if the command has had a head start
 
     def __post_init__(self) -> None:
         if isinstance(self.script, Path):
@@ -96,7 +98,7 @@ class Launch:
     def workers(self) -> WorkerPool:
         if reason := self.dialect.obstacle():
             raise UserError(f"{self.script}: {reason}")
-        return WorkerPool(dialect=self.dialect.name)
+        return WorkerPool(dialect=self.dialect.name, started=self.started)
 
     def plan(self, workers: WorkerPool) -> Run:
         """Ask the job for its plan, and make sure that its side files are there."""

@@ -15,7 +15,6 @@ class TooLarge(Exception):
 
 
 _ENCODER = msgspec.msgpack.Encoder()
-LOAD_DECODER = b"load the decoder"  # asked of a template process
 REQUESTS = msgspec.msgpack.Decoder(Request)
 OUTCOMES = msgspec.msgpack.Decoder(Outcome)
 

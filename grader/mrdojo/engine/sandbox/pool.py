@@ -1,7 +1,6 @@
 """Hands requests to worker processes, and checks whatever comes back from them."""
 
 import signal
-import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,10 +14,9 @@ from mrdojo.engine.dialects.known import DIALECTS
 from mrdojo.engine.messages import Cost, Failure, Outcome, Request, Rules, shortened
 from mrdojo.engine.sandbox import pipes
 from mrdojo.engine.sandbox.limits import POLL_SECONDS, Allowance, Call, lack_of_room
-from mrdojo.engine.sandbox.processes import Launcher, MachineError, Process
+from mrdojo.engine.sandbox.processes import HASH_SEEDS, Launcher, MachineError, Process, new_folder
 from mrdojo.engine.sandbox.scratch import is_overfull, remove_tree
 
-HASH_SEEDS = (1, 2)
 MAX_FAILURE_TEXT = 4000
 # A job cannot send these to itself, so they come from a person or from the system.
 _OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT")
@@ -33,14 +31,18 @@ class WorkerPool:
         parent: Path | None = None,
         hash_seeds: int = 1,
         dialect: DialectName = "mrjob",
+        started: Launcher | None = None,
     ) -> None:
-        """The workers for `dialect` start at once, and those for another when they are needed."""
+        """The workers for `dialect` start at once, and those for another when they are needed.
+
+        `started` comes from `head_start`. The pool then takes over that launcher and its folder.
+        """
         self.rules = rules
-        self.root = Path(tempfile.mkdtemp(prefix="mrdojo-", dir=parent)).resolve()
+        self.root = Path(started.root).parent if started else new_folder(parent)
         # A fault that may have made a job fail, although no task could tell.
         self.disturbance: MachineError | None = None
         self._seeds = HASH_SEEDS if rules else range(HASH_SEEDS[0], HASH_SEEDS[0] + hash_seeds)
-        self._by_dialect: dict[str, list[Launcher]] = {}
+        self._by_dialect: dict[str, list[Launcher]] = {"mrjob": [started]} if started else {}
         self._calls: set[Call] = set()
         self._aborts = 0
         self._lock = threading.Lock()

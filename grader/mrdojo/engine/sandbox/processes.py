@@ -1,5 +1,9 @@
-"""Starts and ends worker processes: by fork where there is one, otherwise by a new interpreter."""
+"""Starts and ends worker processes: by fork where there is one, otherwise by a new interpreter.
 
+This imports little, so that `mrdojo run` can start a template before it imports the engine.
+"""
+
+import json
 import os
 import re
 import signal
@@ -10,27 +14,36 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, dataclass
 from io import BufferedIOBase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-import msgspec
-
-from mrdojo.engine.messages import Rules
-from mrdojo.engine.sandbox.pipes import LOAD_DECODER
 from mrdojo.engine.sandbox.scratch import remove_tree
 
 if TYPE_CHECKING:
     import psutil
 
+    from mrdojo.engine.messages import Rules
+
+HASH_SEEDS = (1, 2)
+LOAD_DECODER = b"load the decoder"  # asked of a template process
+_BOOT = """
+import gc, sys
+gc.disable()
 # Started without site-packages, an interpreter shows which paths are the standard library's.
-_BOOT = (
-    "import sys; standard = sys.path[:]; sys.path[:0] = sys.argv[5:]; import site; site.main(); "
-    "from mrdojo.engine.sandbox.worker import main; main(standard)"
-)
+standard = sys.path[:]
+sys.path[:0] = sys.argv[5:]
+import site
+site.main()
+from mrdojo.engine.sandbox.imports import without_packages
+with without_packages(["yaml"]):  # It is slow to import, and only for mrjob's own runners.
+    import mrjob.conf
+from mrdojo.engine.sandbox.worker import main
+main(standard)
+"""
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "__PYVENV_LAUNCHER__")
 
 
@@ -132,7 +145,7 @@ def can_fork() -> bool:
 class Launcher:
     """Makes the workers that have one hash seed, and what one dialect needs."""
 
-    def __init__(self, root: Path, rules: Rules | None, hash_seed: int, dialect: str) -> None:
+    def __init__(self, root: Path, rules: "Rules | None", hash_seed: int, dialect: str) -> None:
         self.rules, self.hash_seed, self.dialect = rules, hash_seed, dialect
         self.idle: list[Process] = []
         self.root = tempfile.mkdtemp(dir=root)
@@ -201,12 +214,28 @@ class Launcher:
         env |= {"PYTHONHASHSEED": str(self.hash_seed), "SETUPTOOLS_USE_DISTUTILS": "stdlib"}
         extra_paths = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
         command = [sys.executable, "-S", "-P", "-X", "utf8", "-c", _BOOT, mode, folder]
-        command += [msgspec.json.encode(self.rules).decode(), self.dialect]
+        command += [json.dumps(self.rules and asdict(self.rules)), self.dialect]
         command += map(os.path.abspath, extra_paths)
         with open(self.log, "ab") as log:
             return subprocess.Popen(
                 command, stdin=stdin, stdout=stdout, stderr=log, cwd=folder, env=env
             )
+
+
+def new_folder(parent: Path | None = None) -> Path:
+    """A folder for all the workers of one pool."""
+    return Path(tempfile.mkdtemp(prefix="mrdojo-", dir=parent)).resolve()
+
+
+@contextmanager
+def head_start() -> Iterator[Launcher]:
+    """The first launcher for a user's own job. It gets ready while the command is still busy."""
+    folder = new_folder()
+    try:
+        with closing(Launcher(folder, None, HASH_SEEDS[0], "mrjob")) as launcher:
+            yield launcher
+    finally:
+        remove_tree(folder)
 
 
 def _kill_and_wait(child: subprocess.Popen[bytes]) -> int:

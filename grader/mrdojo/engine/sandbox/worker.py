@@ -30,7 +30,7 @@ from mrdojo.engine.messages import Failure, Outcome, Rules
 from mrdojo.engine.sandbox import children, pipes
 from mrdojo.engine.sandbox.confine import Confinement, close_forgotten_files
 from mrdojo.engine.sandbox.imports import forget_imports, restrict_imports, without_packages
-from mrdojo.engine.sandbox.pipes import LOAD_DECODER
+from mrdojo.engine.sandbox.processes import LOAD_DECODER
 from mrdojo.engine.sandbox.scratch import remove_tree
 from mrdojo.engine.sandbox.write_guard import SHARED_MEMORY, keep_changes_in
 from mrdojo.engine.task.attempt import Attempt, runtime_of
@@ -70,6 +70,7 @@ def main(standard_paths: list[str]) -> None:
             confinement.hide_the_machine(standard_paths, packages, root)
     sys.dont_write_bytecode = True
     gc.freeze()
+    gc.enable()  # It was off while the imports ran, which leave next to no garbage.
     # Tasks make millions of objects that are not garbage.
     gc.set_threshold(200_000, 50, 100)
     _silence(0, 1)
@@ -87,13 +88,11 @@ def main(standard_paths: list[str]) -> None:
             signal.signal(number, handler)
         if not rules:
             children.adopt_orphans()
-        shared_state = _shared_state_reader()
-        pristine = shared_state()
         os.chdir(scratch)
         if confinement:
             confinement.confine_worker(scratch)
         _silence(2)
-        _serve(requests, replies, scratch, lambda: shared_state() == pristine, bool(rules))
+        _serve(requests, replies, scratch, bool(rules))
 
     if mode == "worker with decoder":
         load_decoder()
@@ -125,16 +124,24 @@ def _silence(*descriptors: int) -> None:
     os.close(null)
 
 
-def _shared_state_reader() -> Callable[[], list[Any]]:
-    """A look at where, outside its own modules, a job could leave something for the next task."""
-    namespaces = [vars(module) for module in sys.modules.values() if module]
-    exported = (getattr(mrdojo.job, name) for name in mrdojo.job.__all__)
-    watched = [vars(owner) for owner in (builtins, MRJob, mrdojo.job, *exported)]
-    return lambda: [
-        sum(map(len, namespaces)),
-        [list(map(id, namespace.values())) for namespace in watched],
-        repr([MRJob.JOBCONF, MRJob.FILES, MRJob.DIRS, MRJob.ARCHIVES]),
-    ]
+class _SharedState:
+    """The places outside its own modules where a job could leave something for the next task."""
+
+    def __init__(self) -> None:
+        self._namespaces = [vars(module) for module in sys.modules.values() if module]
+        exported = (getattr(mrdojo.job, name) for name in mrdojo.job.__all__)
+        self._watched = [vars(owner) for owner in (builtins, MRJob, mrdojo.job, *exported)]
+        self._at_first = self._now()
+
+    def is_unchanged(self) -> bool:
+        return self._now() == self._at_first
+
+    def _now(self) -> list[Any]:
+        return [
+            sum(map(len, self._namespaces)),
+            [list(map(id, namespace.values())) for namespace in self._watched],
+            repr([MRJob.JOBCONF, MRJob.FILES, MRJob.DIRS, MRJob.ARCHIVES]),
+        ]
 
 
 def _free_descriptors() -> list[int]:
@@ -163,14 +170,13 @@ def _keep_from_the_users_files(scratch: str) -> None:
     keep_changes_in(pools_folder, SHARED_MEMORY)
 
 
-def _serve(
-    requests: int, replies: int, scratch: str, pristine: Callable[[], bool], is_graded: bool
-) -> NoReturn:
+def _serve(requests: int, replies: int, scratch: str, is_graded: bool) -> NoReturn:
     incoming: BufferedIOBase = open(requests, "rb")  # noqa: SIM115
     outgoing: BufferedIOBase = open(replies, "wb")  # noqa: SIM115
 
     folders = Folders(scratch, keep=True)
     first_modules, free_at_first = set(sys.modules), _free_descriptors()
+    shared_state = None  # A worker for one task does without it, and starts sooner.
 
     def give_up(outcome: Outcome) -> NoReturn:
         pipes.send(outgoing, outcome)
@@ -188,6 +194,8 @@ def _serve(
             request = pipes.REQUESTS.decode(pipes.receive(incoming))
             if request.program.is_audited:
                 _keep_from_the_users_files(scratch)
+            if served == 1 and request.reuse != "never":
+                shared_state = _SharedState()
             attempt = Attempt(request, progress, give_up)
             if is_graded:
                 attempt.before_script = close_forgotten_files
@@ -202,8 +210,14 @@ def _serve(
                     raise
                 give_up(Outcome(failure=Failure("machine", f"a task could not be set up: {error}")))
             outcome.has_children = not is_graded and children.has_children()
-            is_clean = _files_are_closed(free_at_first) and pristine() and folders.are_clean
-            is_fit = is_clean and served < TASKS_PER_WORKER and not outcome.has_children
+            is_fit = (
+                shared_state is not None
+                and served < TASKS_PER_WORKER
+                and not outcome.has_children
+                and _files_are_closed(free_at_first)
+                and shared_state.is_unchanged()
+                and folders.are_clean
+            )
             outcome.reusable = is_fit or request.reuse == "always"
             if request.reuse == "without imports" and not forget_imports(first_modules):
                 outcome.reusable = False

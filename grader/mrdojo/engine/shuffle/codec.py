@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mrjob.protocol import StandardJSONProtocol
-
 from mrdojo.engine.shuffle.quickjson import any_json, writer_of
 from mrdojo.job.files import CHUNK_BYTES
 
@@ -34,8 +32,10 @@ class Output:
             try:
                 if as_json:
                     key_text = writer_of(type(key), any_json)(key)
-                    value_text = writer_of(type(value), any_json)(value)
-                    line = f"{key_text}\t{value_text}"
+                    if type(value) is int:
+                        line = f"{key_text}\t{value}"
+                    else:
+                        line = f"{key_text}\t{writer_of(type(value), any_json)(value)}"
                     chunk.append(line)
                 else:
                     line = str(write(key, value), "latin-1")
@@ -74,6 +74,8 @@ def protocol_of(method: Reader | Writer) -> type:
 
 
 def is_json(method: Reader | Writer) -> bool:
+    from mrjob.protocol import StandardJSONProtocol  # Slow to import, and only workers need it.
+
     return protocol_of(method) is StandardJSONProtocol
 
 

@@ -192,14 +192,15 @@ def _spill(by_string: dict[str, bytearray], by_json: dict[str, bytearray]) -> Ba
     """Empty the two dicts into one sorted batch."""
     keys = [*map(encode_basestring_ascii, by_string), *by_json]
     groups = zip(keys, chain(by_string.values(), by_json.values()), strict=True)
-    # A tab sorts before every character of JSON text, so these sort as their keys do.
-    entries = [f"{key}\t{values.decode()}" for key, values in groups]
+    # A line end sorts before every character of JSON text, so these sort as their keys do.
+    entries = [f"{key}\n\t{values.decode()}" for key, values in groups]
     by_string.clear()
     by_json.clear()
     entries.sort()
     # Joined and split again, they lie in memory in their new order, and are quicker to go through.
-    fields = "\t".join([*entries, ""]).replace("\n\t", "\t").split("\t")[:-1]
-    return Batch(fields[::2], fields[1::2])
+    entries.append("")
+    fields = "\t".join(entries).split("\n\t")
+    return Batch(fields[:-1:2], fields[1::2])
 
 
 def suit_json(rules: KeyRules, has_combiner: bool) -> bool:

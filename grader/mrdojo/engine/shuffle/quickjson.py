@@ -11,23 +11,28 @@ from json.encoder import encode_basestring_ascii
 from math import isfinite
 from typing import Any
 
-SHORT_LIST = 6
+# The compiled encoder that json.dumps makes anew for each value, with the same settings.
+_pieces_of = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
+    None, json.JSONEncoder().default, encode_basestring_ascii, None, ": ", ", ", False, False, True
+)
 
-any_json: Callable[[Any], str] = json.JSONEncoder(check_circular=False).encode
+
+def any_json(value: Any) -> str:
+    return "".join(_pieces_of(value, 0))
 
 
 def _list_json(items: Sequence[Any]) -> str:
-    if len(items) == 2:  # Pairs are so common that they are worth sparing the loop.
-        first, second = items
-        first_text = writer_of(type(first), any_json)(first)
-        second_text = writer_of(type(second), any_json)(second)
-        return f"[{first_text}, {second_text}]"
-    if len(items) > SHORT_LIST:
-        return any_json(items)
-    texts = []
-    for item in items:
-        texts.append(writer_of(type(item), any_json)(item))
-    return f"[{', '.join(texts)}]"
+    if len(items) != 2:
+        return "".join(_pieces_of(items, 0))
+    # Pairs are so common that they are worth writing out.
+    first, second = items
+    if type(first) is str and type(second) is str:
+        return f"[{encode_basestring_ascii(first)}, {encode_basestring_ascii(second)}]"
+    if type(first) is int and type(second) is int:
+        return f"[{first}, {second}]"
+    first_text = writer_of(type(first), any_json)(first)
+    second_text = writer_of(type(second), any_json)(second)
+    return f"[{first_text}, {second_text}]"
 
 
 def _float_json(number: float) -> str:

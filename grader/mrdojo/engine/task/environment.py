@@ -9,13 +9,18 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
+from os import environ
 from pathlib import Path
+from typing import Any
 
 from mrjob.compat import translate_jobconf_for_all_versions
 from mrjob.util import unarchive
 
-from mrdojo.engine.messages import Piece, Program, Task
+from mrdojo.engine.messages import Program, Task
+
+# What os.environ holds. Decoding all of it before and after each task would show in a small one.
+_ENCODED_VARIABLES: dict[Any, Any] = vars(environ)["_data"]
 
 
 class Folders:
@@ -62,8 +67,10 @@ def _holds_only(folder: str, files: dict[str, bytes]) -> bool:
             first, slash, rest = name.partition("/")
             if slash:
                 subfolders[first][rest] = content
-            elif Piece(path=f"{folder}/{name}", length=len(content) + 1).read() != content:
-                return False
+                continue
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                if file.read(len(content) + 1) != content:
+                    return False
         if set(os.listdir(folder)) != {name.partition("/")[0] for name in files}:
             return False
     except OSError:
@@ -74,21 +81,26 @@ def _holds_only(folder: str, files: dict[str, bytes]) -> bool:
 @contextmanager
 def task_environment(program: Program, folders: Folders) -> Iterator[None]:
     """Work in the program's folder, with its variables and import paths."""
-    environ, import_paths = os.environ.copy(), sys.path[:]
+    variables, import_paths = _ENCODED_VARIABLES.copy(), sys.path[:]
     outer_temp, log_handlers = tempfile.tempdir, logging.root.handlers[:]
     with folders.holding(program) as folder:
         try:
             tempfile.tempdir = folder
-            os.environ.update(program.env)
+            environ.update(program.env)
             script_folder = os.path.dirname(os.path.abspath(program.script))
             sys.path[:0] = [script_folder, os.getcwd(), *map(os.path.abspath, program.import_paths)]
             yield
         finally:
             sys.path[:], logging.root.handlers[:] = import_paths, log_handlers
             tempfile.tempdir = outer_temp
-            for name in os.environ.keys() - environ.keys():
-                del os.environ[name]
-            os.environ.update(environ.items() - os.environ.items())
+            _restore(variables)
+
+
+def _restore(variables: dict[Any, Any]) -> None:
+    for name in _ENCODED_VARIABLES.keys() - variables.keys():
+        del environ[environ.decodekey(name)]
+    for name, value in variables.items() - _ENCODED_VARIABLES.items():
+        environ[environ.decodekey(name)] = environ.decodevalue(value)
 
 
 def _fill(program: Program) -> None:
@@ -129,6 +141,7 @@ def task_variables(task: Task) -> dict[str, str]:
     }
 
 
+@lru_cache(maxsize=16)
 def uri_of(name: str) -> str:
     return name if ":/" in name[2:] else f"file://{Path('/', name).as_posix()}"
 

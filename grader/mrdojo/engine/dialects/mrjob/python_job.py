@@ -12,6 +12,7 @@ from typing import Any
 from zlib import crc32
 
 from mrjob.job import MRJob
+from mrjob.step import MRStep
 
 from mrdojo.engine.dialects.mrjob import drivers
 from mrdojo.engine.jobs import commands, planner
@@ -19,7 +20,7 @@ from mrdojo.engine.jobs.interface import Input
 from mrdojo.engine.jobs.loader import Loader
 from mrdojo.engine.messages import Plan, Split, Stage, Task
 from mrdojo.engine.shuffle import codec
-from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader
+from mrdojo.engine.shuffle.codec import Output, Pair, Printed, Reader, Writer
 from mrdojo.job.files import UNPACKERS
 from mrdojo.job.linejob import LineJob, NumberedLineProtocol
 
@@ -53,13 +54,24 @@ class PythonJob:
             if stage in task.step.commands:
                 yield commands.command_output(task.step, stage, chunks, self.warnings)
                 return
-            read, write = job.pick_protocols(task.step_number, stage)
+            step, read, write = _step_and_protocols(job, task.step_number, stage)
             if stage in task.step.filters:
                 lines = commands.filtered(task.step, stage, chunks, self.warnings)
                 pairs = _decoded(lines, stage, read)
             else:
                 pairs = given.decoded(read)
-            yield Output(chain.from_iterable(_calls(job, task.step_number, stage, pairs)), write)
+            calls = _calls(job, step, task.step_number, stage, pairs)
+            yield Output(chain.from_iterable(calls), write)
+
+
+def _step_and_protocols(job: Any, number: int, stage: Stage) -> tuple[MRStep, Reader, Writer]:
+    steps = job.steps()
+    job.steps = lambda: steps  # mrjob would build them all again to pick the protocols.
+    try:
+        read, write = job.pick_protocols(number, stage)
+    finally:
+        del job.steps
+    return steps[number], read, write
 
 
 def _with_docnos(given: Input) -> Iterator[bytes]:
@@ -75,9 +87,11 @@ def _decoded(chunks: Iterable[list[str]], stage: Stage, read: Reader) -> Iterabl
     return ((key, (value for _, value in same)) for key, same in groupby(pairs, itemgetter(0)))
 
 
-def _calls(job: Any, number: int, stage: Stage, given: Iterable[Pair]) -> Iterator[Iterable[Pair]]:
+def _calls(
+    job: Any, step: MRStep, number: int, stage: Stage, given: Iterable[Pair]
+) -> Iterator[Iterable[Pair]]:
     """What each call of the job's methods yields. mrjob's own loop would take longer."""
-    step, loop = job.steps()[number], _LOOPS[stage]
+    loop = _LOOPS[stage]
     is_overridden = getattr(type(job), loop) not in (getattr(MRJob, loop), getattr(LineJob, loop))
     if is_overridden or (stage == "mapper" and step["mapper_raw"]):
         if stage != "mapper":

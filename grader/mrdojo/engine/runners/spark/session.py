@@ -24,7 +24,7 @@ from pyspark.java_gateway import launch_gateway
 
 from mrdojo.engine.messages import shortened
 from mrdojo.engine.runners.spark.master import Master
-from mrdojo.engine.sandbox.pool import HASH_SEEDS
+from mrdojo.engine.sandbox.processes import HASH_SEEDS
 from mrdojo.errors import UserError
 from mrdojo.job.linejob import zip_for_workers
 from mrdojo.job.spark import is_submitted
