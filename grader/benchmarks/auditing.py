@@ -1,14 +1,13 @@
 """What `mrdojo audit` makes of the galleries without their models, and how long it takes."""
 
 import json
-import os
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import corpora
-from measuring import MRDOJO, Row, row, timed
+from measuring import MRDOJO, Row, row, typical
 
 from mrdojo.audit.auditor import Auditor
 from mrdojo.audit.options import Options
@@ -20,13 +19,7 @@ from mrdojo.errors import UserError
 from mrdojo.outputs.demo import command_line
 
 COUNTING = Path(__file__).with_name("plain_jobs") / "counting.py"
-TRIES = 3
 NOT_FLAGGED = ("no fault", "could not run", "no verdict")
-
-
-def measure() -> Iterator[Row]:
-    yield from measure_times()
-    yield from measure_galleries()
 
 
 def verdict(exhibit: Exhibit, **options: Option) -> str:
@@ -71,25 +64,13 @@ def measure_times() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         text = corpora.write_text(folder / "small", 1)
-        plain, plain_cpu = _best_times([sys.executable, COUNTING, text])
-        audit, audit_cpu = _best_times([*MRDOJO, "audit", COUNTING, text])
+        plain = typical([sys.executable, COUNTING, text]).seconds
+        audit = typical([*MRDOJO, "audit", COUNTING, text]).seconds
         yield row("a word count of 1 MB: audit / python job.py", f"{audit:.2f} / {plain:.2f}", "s")
         yield row("the audit, in plain runs", audit / plain, "times")
-        yield row("the same by processor time", audit_cpu / plain_cpu, "times")
         text, report = corpora.write_text(folder / "large", 100), folder / "report"
-        large = timed([*MRDOJO, "audit", COUNTING, text, "--json"], report, memory=True)
+        large = typical([*MRDOJO, "audit", COUNTING, text, "--json"], report, memory=True)
         sampled = json.loads(report.read_bytes())["audited_bytes"]
     yield row(f"a word count of 100 MB, with {Options.seconds} s allowed", large.seconds, "s")
     yield row("its sample", sampled / 1e6, "MB")
     yield row("its memory", round(large.peak_mb), "MB")
-
-
-def _best_times(command: list[object]) -> tuple[float, float]:
-    """The least time on the clock, and the least processor time."""
-    tries = []
-    for _ in range(TRIES):
-        before = os.times()
-        seconds, after = timed(command).seconds, os.times()
-        used = after.children_user - before.children_user
-        tries.append((seconds, used + after.children_system - before.children_system))
-    return min(seconds for seconds, _ in tries), min(used for _, used in tries)

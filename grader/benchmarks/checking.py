@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from measuring import MRDOJO, Row, row, timed
+from measuring import MRDOJO, RUNS, Row, row, timed, typical
 
 from mrdojo.catalog.challenges import Challenge, find_all
 from mrdojo.outputs.demo import command_line
@@ -27,8 +27,8 @@ def _solved_workspace(folder: Path) -> Path:
     return folder / "dojo"
 
 
-def _typical(command: list[object], cwd: Path, runs: int = 3) -> float:
-    return median(timed(command, cwd=cwd, exits=(0, 1)).seconds for _ in range(runs))
+def _typical(command: list[object], cwd: Path, runs: int = RUNS) -> float:
+    return typical(command, cwd=cwd, exits=(0, 1), runs=runs).seconds
 
 
 def _watch_delays(dojo: Path) -> dict[str, tuple[float, float]]:
@@ -43,8 +43,8 @@ def _watch_delays(dojo: Path) -> dict[str, tuple[float, float]]:
         try:
             seen("Watching")
             for challenge in find_all():
-                saved = time.perf_counter()
-                _job_in(dojo, challenge).write_bytes(challenge.solution.read_bytes() + b"\n")
+                job, saved = _job_in(dojo, challenge), time.perf_counter()
+                job.write_bytes(job.read_bytes() + b"\n")
                 delays[challenge.id] = seen(" correct ") - saved, seen("Watching") - saved
         finally:
             watch.terminate()
@@ -58,13 +58,15 @@ def measure() -> Iterator[Row]:
         for challenge in find_all():
             args = command_line(challenge.model.real_data(), folder / challenge.name)
             plain[challenge.id] = _typical([sys.executable, challenge.solution, *args], folder)
-        timed([*MRDOJO, "check"], cwd=dojo)  # Fails unless all have full marks.
         for which, ids in ("the demo's six", [c.id for c in SIX]), ("all", list(plain)):
-            ours = _typical([*MRDOJO, "check", *ids], dojo)
+            # It fails unless all have full marks.
+            ours = typical([*MRDOJO, "check", *ids], cwd=dojo).seconds
             theirs = sum(plain[each] for each in ids)
             yield row(f"{which}: check / a plain run of each", f"{ours:.2f} / {theirs:.2f}", "s")
             yield row(f"{which}: check over the plain runs", ours / theirs, "times the time")
-        for name, (first, last) in _watch_delays(dojo).items():
+        watches = [_watch_delays(dojo) for _ in range(RUNS)]
+        for name in plain:
+            first, last = map(median, zip(*(delays[name] for delays in watches), strict=True))
             times = f"{first:.2f} / {last:.2f} / {plain[name]:.2f}"
             yield row(f"{name}: watch's first verdict / its last / plain run", times, "s")
 
@@ -88,6 +90,8 @@ def measure_start_up() -> Iterator[Row]:
             "lookup index.txt coherence",
             "plot inverted-index index.txt",
             "trace inverted-index",
+            "cost inverted-index",
+            "cost inverted-index --size 800GB",
             "check inverted-index",
             "run challenges/anagram_groups/anagram_groups.py ngrams -o groups.txt",
             "anagrams index groups.txt",

@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from textwrap import indent
 
-from measuring import Row, row
+from measuring import Row, row, typical_rows
 
 from mrdojo.catalog.challenges import Challenge, find
 from mrdojo.classroom.similarity.jobs import Work
@@ -69,7 +69,7 @@ def measure() -> Iterator[Row]:
     yield row("disguised copies that rank above every innocent pair", above, "of 10")
     yield row("similarity of the copies", ", ".join(map(str, scores)))
     yield row("highest similarity of an innocent pair", highest)
-    yield from _cost()
+    yield from typical_rows(_cost)
 
 
 def _cost() -> Iterator[Row]:

@@ -5,9 +5,8 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 
-from measuring import MRDOJO, Row, row, timed
+from measuring import MRDOJO, Row, row, timed, typical
 
 from mrdojo.catalog.challenges import Challenge, find, find_all
 from mrdojo.engine.dialects.interface import Dialect
@@ -24,13 +23,7 @@ from mrdojo.saving import save
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "helpers"))
 from rdd_chains import SCHEDULES, TEXT, answers_in, answers_of, chains_job, run_under
 
-RUNS = 3
 SEEDS, CHAINS_FOR_EACH_SEED, OPERATIONS_IN_A_CHAIN = range(1, 5), 25, 4
-
-
-def _typical(command: list[object], cwd: Path, output: Path | None = None) -> float:
-    """A check that does not give full marks fails, and so does the benchmark."""
-    return median(timed(command, output, cwd).seconds for _ in range(RUNS))
 
 
 def measure_run() -> Iterator[Row]:
@@ -38,8 +31,8 @@ def measure_run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         command = [*MRDOJO, "run", job, "phrases"]
-        ours = _typical(command, folder, folder / "ours")
-        theirs = _typical([*command, "--engine=spark"], folder, folder / "theirs")
+        ours = typical(command, folder / "ours", folder).seconds
+        theirs = typical([*command, "--engine=spark"], folder / "theirs", folder).seconds
         answers = [sorted((folder / each).read_bytes().splitlines()) for each in ("ours", "theirs")]
     if answers[0] != answers[1]:
         raise RuntimeError("the two engines gave different answers")
@@ -56,7 +49,8 @@ def _check_seconds(challenge: Challenge, dialect: Dialect) -> float:
             starter.unlink()
         for path, content in job_files(challenge.solution_in(dialect)).items():
             save(script.parent / path, content)
-        return _typical([*MRDOJO, "check", challenge.id], dojo)
+        # A check that does not give full marks fails, and so does the benchmark.
+        return typical([*MRDOJO, "check", challenge.id], cwd=dojo).seconds
 
 
 def measure_check() -> Iterator[Row]:

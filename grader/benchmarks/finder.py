@@ -14,7 +14,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
-from measuring import Row, row
+from measuring import Row, row, typical_rows
 
 from mrdojo.anagrams import Query, build_index, search
 
@@ -60,9 +60,13 @@ def measure(groups: int = 1_000_000) -> list[Row]:
     with TemporaryDirectory() as folder:
         output, index = Path(folder, "groups.tsv"), Path(folder, "anagrams.db")
         write_groups(output, language, groups)
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh_process:
-            rows = fresh_process.submit(time_indexing, output, index).result()
-        return rows + list(time_searches(index, language))
+
+        def index_and_search() -> list[Row]:
+            with ProcessPoolExecutor(1, get_context("spawn")) as fresh_process:
+                rows = fresh_process.submit(time_indexing, output, index).result()
+            return rows + list(time_searches(index, language))
+
+        return list(typical_rows(index_and_search))
 
 
 def write_groups(output: Path, language: Language, groups: int) -> None:

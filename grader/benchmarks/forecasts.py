@@ -1,14 +1,16 @@
-"""Forecasts from a sample, set against real runs of 30 times its size."""
+"""`mrdojo cost`: its forecasts beside real runs of 30 times the size, and how long it takes."""
 
 import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from measuring import MRDOJO, Row, row, timed
+import corpora
+from measuring import MRDOJO, Row, row, timed, typical
 from running import solution_commands
 
 from mrdojo.catalog.cases import as_bytes
+from mrdojo.catalog.challenges import find
 from mrdojo.catalog.sample import Sampler
 from mrdojo.engine.splitter import as_stored
 
@@ -42,3 +44,16 @@ def measure() -> Iterator[Row]:
             both = " / ".join(f"{error:.2f}" for error in errors)
             yield row(f"{job}: forecast over real, shuffle / processor time", both, "times")
     yield row("solutions with both within a factor of two", f"{within} of {len(commands)}")
+
+
+def measure_times() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        for megabytes in (1, 10, 100):
+            text = corpora.write_text(Path(name, f"text-{megabytes}"), megabytes)
+            job = [find("word-count").solution, text]
+            run = typical([*MRDOJO, "run", *job]).seconds
+            cost = typical([*MRDOJO, "cost", *job], memory=True)
+            forecast = typical([*MRDOJO, "cost", *job, "--size", "800GB"]).seconds
+            times = f"{run:.2f} / {cost.seconds:.2f} / {forecast:.2f}"
+            yield row(f"a word count of {megabytes} MB: run / cost / cost --size", times, "s")
+            yield row("the memory of cost", round(cost.peak_mb), "MB")

@@ -1,4 +1,4 @@
-"""`mrdojo grade` beside stock nbgrader, and on a class of 300."""
+"""`mrdojo grade` beside stock nbgrader, and on a class of ten times the size."""
 
 import csv
 import json
@@ -7,12 +7,11 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import cycle
 from pathlib import Path
 
 import pytest
 from checking import SIX
-from measuring import MRDOJO, Row, row, timed
+from measuring import MRDOJO, RUNS, Measured, Row, middle, row, timed, typical
 
 from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import Challenge
@@ -24,8 +23,9 @@ from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.classroom.sample import sample_jobs
 from mrdojo.engine.runners.launch import cores
 from mrdojo.outputs.demo import command_line
+from mrdojo.saving import save
 
-PEER_STUDENTS = 12
+PEER_STUDENTS, FEW_STUDENTS = 6, 4
 # What an instructor would write for nbgrader: each case once, through mrjob's inline runner.
 PEER_TEST = """\
 import json, logging, warnings
@@ -131,14 +131,23 @@ def _scores(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(table))
 
 
+def _grading(submissions: Path, out: Path) -> Measured:
+    """Each run has a new results folder, so that it finds no stored result."""
+    runs = []
+    for _ in range(RUNS):
+        shutil.rmtree(out, ignore_errors=True)
+        runs.append(timed([*MRDOJO, "grade", submissions, "--out", out], memory=True))
+    return middle(runs)
+
+
 def measure() -> Iterator[Row]:
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         course, nbgrader = folder / "course", [sys.executable, "-m", "nbgrader"]
         _write_peer_course(course, _write_class(folder / "class", PEER_STUDENTS))
-        ours = timed([*MRDOJO, "grade", course / "submitted", "--out", folder / "out"]).seconds
-        theirs = timed([*nbgrader, "autograde", "six"], cwd=course).seconds
+        ours = _grading(course / "submitted", folder / "out").seconds
+        theirs = typical([*nbgrader, "autograde", "six", "--force"], cwd=course).seconds
         timed([*nbgrader, "export"], cwd=course)
         passed = round(sum(float(line["score"]) for line in _scores(course / "grades.csv")) / 10)
         full = sum(line["score"] == "10" for line in _scores(folder / "out" / "grades.csv"))
@@ -154,23 +163,21 @@ def _without_first_line(job: Path) -> bytes:
     return job.read_bytes().split(b"\n", 1)[1]
 
 
-def _write_smaller_class(folder: Path, larger: Path, students: int) -> Path:
-    """Fewer copies of the same jobs, since the heaviest job sets the peak of memory."""
-    for name in (challenge.starter.name for challenge in SIX):
-        distinct = {_without_first_line(job): None for job in sorted(larger.glob(f"*/{name}"))}
-        for number, source in zip(range(students), cycle(distinct)):
-            (folder / f"s{number:03}").mkdir(parents=True, exist_ok=True)
-            (folder / f"s{number:03}" / name).write_bytes(b"# %d\n%s" % (number, source))
+def _copy_students(students: Path, folder: Path, times: int) -> Path:
+    """The same jobs, since the heaviest sets the peak of memory. No two files are alike."""
+    for job in students.glob("*/*.py"):
+        for number in range(times):
+            copy = folder / f"{job.parent.name}x{number}" / job.name
+            save(copy, b"# %d %s" % (number, job.read_bytes()))
     return folder
 
 
 def measure_large_class() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
-        large = _write_class(Path(name, "large"), 300)
-        small = _write_smaller_class(Path(name, "small"), large, 30)
-        for students, submissions in (30, small), (300, large):
-            out = Path(name, f"out{students}")
-            run = timed([*MRDOJO, "grade", submissions, "--out", out], memory=True)
+        small, out = _write_class(Path(name, "small"), FEW_STUDENTS), Path(name, "out")
+        large = _copy_students(small, Path(name, "large"), 10)
+        for students, submissions in (FEW_STUDENTS, small), (10 * FEW_STUDENTS, large):
+            run = _grading(submissions, out)
             yield row(f"{students} students x {len(SIX)} challenges", round(run.seconds), "s")
             yield row(f"{students} students: peak memory", round(run.peak_mb), "MB")
         challenges, orders, keys = {c.id: c for c in SIX}, {}, []

@@ -5,13 +5,17 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 import psutil
 
 MRDOJO = [sys.executable, "-P", "-m", "mrdojo"]
+RUNS = 3  # Each time is the median of so many.
 Row = dict[str, object]
 
 
@@ -62,3 +66,18 @@ def timed(
     if process.returncode not in exits:
         raise RuntimeError(f"{command} failed:\n{errors.decode(errors='replace')[-2000:]}")
     return result
+
+
+def middle(runs: list[Measured]) -> Measured:
+    return Measured(median(run.seconds for run in runs), median(run.peak_mb for run in runs))
+
+
+def typical(command: list[object], *more: Any, runs: int = RUNS, **named: Any) -> Measured:
+    """The median of several runs, each made by `timed` with these arguments."""
+    return middle([timed(command, *more, **named) for _ in range(runs)])
+
+
+def typical_rows(measure: Callable[[], Iterable[Row]]) -> Iterator[Row]:
+    """The rows of several runs of a measurement, each with the median of its values."""
+    for rows in zip(*(list(measure()) for _ in range(RUNS)), strict=True):
+        yield rows[0] | {"value": median(each["value"] for each in rows)}

@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 
 import corpora
-from measuring import MRDOJO, Row, row, timed
+from measuring import MRDOJO, Row, row, typical
 
 from mrdojo.catalog.challenges import find
 
-PHRASES, LINES, SLICE_LINES = 80_000, 6_000_000, 5_000
+PHRASES, LINES, SLICE_LINES = 80_000, 1_500_000, 500
 LIKE_JOIN = Path(__file__).with_name("like_join.py")
 
 
@@ -33,10 +33,10 @@ def measure() -> Iterator[Row]:
         search = [*MRDOJO, "run", find("phrase-search").solution, "--phrases", phrases]
         size = f"{PHRASES:,} phrases, {LINES:,} lines ({text.stat().st_size / 1e6:.0f} MB)"
 
-        run = timed([*search, text], here, memory=True)
+        run = typical([*search, text], here, memory=True)
         yield row(f"{size}: embedded engine", round(run.seconds), "s")
         yield row("its peak memory", round(run.peak_mb), "MB")
-        run = timed([*search, text, "--engine=spark"], spark)
+        run = typical([*search, text, "--engine=spark"], spark)
         if sorted(here.read_bytes().splitlines()) != sorted(spark.read_bytes().splitlines()):
             raise RuntimeError("the engines' outputs differ")
         yield row(f"{size}: Spark", round(run.seconds), "s")
@@ -44,8 +44,8 @@ def measure() -> Iterator[Row]:
 
         with text.open("rb") as lines:
             part.write_bytes(b"".join(islice(lines, SLICE_LINES)))
-        ours = timed([*search, part, "--engine=spark"], spark).seconds
-        theirs = timed([sys.executable, LIKE_JOIN, part, phrases], like).seconds
+        ours = typical([*search, part, "--engine=spark"], spark).seconds
+        theirs = typical([sys.executable, LIKE_JOIN, part, phrases], like).seconds
         if _hits(spark) != _hits(like):
             raise RuntimeError("the LIKE join finds other lines")
     times = f"{ours:.1f} / {theirs:.1f}"

@@ -14,10 +14,10 @@ from importlib.util import find_spec
 from itertools import repeat
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 import corpora
-from measuring import MRDOJO, Row, row, timed
+from measuring import MRDOJO, RUNS, Row, middle, row, timed, typical
 
 from mrdojo.catalog import datasets
 from mrdojo.catalog.challenges import find
@@ -97,32 +97,37 @@ def _over_a_dict(command: list[str]) -> float | None:
 
 def _bare_dict(command: list[object]) -> str:
     """The yardstick for any engine: that time, as if all cores shared it evenly."""
-    with ProcessPoolExecutor(1, get_context("spawn"), initializer=gc.disable) as pool:
-        seconds = pool.submit(_over_a_dict, list(map(str, command))).result()
-    return "none" if seconds is None else f"{seconds / cores():.2f}"
+    with ProcessPoolExecutor(1, get_context("spawn"), gc.disable, max_tasks_per_child=1) as pool:
+        times = list(pool.map(_over_a_dict, [list(map(str, command))] * RUNS))
+    return "none" if None in times else f"{median(times) / cores():.2f}"
+
+
+def _mrjobs_best(command: list[object], output: Path) -> tuple[str, float]:
+    """The runner that is faster in a first run of each, and its median time."""
+    stock = [sys.executable, *command, "--no-conf"]
+    runners = {"inline": stock, "local": [*stock, "-r", "local", "--no-bootstrap-mrjob"]}
+    first = {name: timed(runner, output) for name, runner in runners.items()}
+    best = min(first, key=lambda name: first[name].seconds)
+    more = [timed(runners[best]) for _ in range(RUNS - 1)]
+    return best, middle([first[best], *more]).seconds
 
 
 def measure() -> Iterator[Row]:
     if not find_spec("ujson"):
         raise SystemExit("mrjob's best set-up needs ujson: pip install ujson")
-    over_default, over_best = {}, {}
+    speeds = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for job, command in _commands(folder, 10, own_inputs=True).items():
-            ours = timed([*MRDOJO, "run", *command], folder / "ours").seconds
-            stock = [sys.executable, *command, "--no-conf"]
-            inline = timed(stock).seconds
-            local = timed(
-                [*stock, "-r", "local", "--no-bootstrap-mrjob"], folder / "theirs"
-            ).seconds
+            ours = typical([*MRDOJO, "run", *command], folder / "ours").seconds
+            runner, theirs = _mrjobs_best(command, folder / "theirs")
             if _records(folder / "ours") != _records(folder / "theirs"):
                 raise RuntimeError(f"{job}: the outputs differ")
-            over_default[job], over_best[job] = inline / ours, min(inline, local) / ours
-            times = f"{ours:.2f} / {inline:.2f} / {local:.2f} / {_bare_dict(command)}"
-            yield row(f"{job}: mrdojo / inline / local / a bare dict", times, "s")
-            yield row(f"{job}: speed over mrjob's best", over_best[job], "times")
-    yield row("all sixteen over mrjob's best", geometric_mean(over_best.values()), "times")
-    yield row("all sixteen over `python job.py`", geometric_mean(over_default.values()), "times")
+            speeds.append(theirs / ours)
+            times = f"{ours:.2f} / {theirs:.2f} / {_bare_dict(command)}"
+            yield row(f"{job}: mrdojo / mrjob's {runner} runner / a bare dict", times, "s")
+            yield row(f"{job}: speed over mrjob's best", speeds[-1], "times")
+    yield row("all sixteen over mrjob's best", geometric_mean(speeds), "times")
 
 
 def measure_growth() -> Iterator[Row]:
@@ -130,7 +135,7 @@ def measure_growth() -> Iterator[Row]:
         tens, hundreds = _commands(Path(small), 10, False), _commands(Path(large), 100, False)
         for job in tens:
             before, after = (
-                timed([*MRDOJO, "run", *c[job]], memory=True) for c in (tens, hundreds)
+                typical([*MRDOJO, "run", *c[job]], memory=True) for c in (tens, hundreds)
             )
             yield row(f"{job}: time on 10 times the input", after.seconds / before.seconds, "times")
             yield row(f"{job}: its peak memory", round(after.peak_mb), "MB")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import corpora
-from measuring import MRDOJO, Row, row, timed
+from measuring import MRDOJO, Row, row, typical
 
 from mrdojo.catalog.challenges import find
 
@@ -29,8 +29,8 @@ def measure() -> Iterator[Row]:
         text = corpora.write_text(folder / "text", MEGABYTES)
         small_files = _cut_up(text, folder / "small")
         for job in (WORD_COUNT, find("inverted-index").solution):
-            one = timed([*MRDOJO, "run", job, text], folder / "one").seconds
-            many = timed([*MRDOJO, "run", job, small_files], folder / "many").seconds
+            one = typical([*MRDOJO, "run", job, text], folder / "one").seconds
+            many = typical([*MRDOJO, "run", job, small_files], folder / "many").seconds
             if (folder / "one").read_bytes() != (folder / "many").read_bytes():
                 raise RuntimeError(f"{job.stem}: the outputs differ")
             yield row(f"{job.stem}: one file / {FILES:,} files", f"{one:.2f} / {many:.2f}", "s")

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import corpora
-from measuring import MRDOJO, Row, row, timed
+from measuring import MRDOJO, RUNS, Row, middle, row, timed, typical
 
 MAPPER, REDUCER = (Path(__file__).with_name("scripts") / name for name in ("map.py", "reduce.py"))
 MEGABYTES = 10
@@ -28,13 +28,16 @@ def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         text = corpora.write_text(folder / "text", MEGABYTES)
-        ours, theirs, piped = folder / "ours", folder / "theirs", folder / "piped"
-        mrdojo = timed([*MRDOJO, "run", "--mapper", MAPPER, "--reducer", REDUCER, text], ours)
+        ours, piped = folder / "ours", folder / "piped"
+        theirs = [folder / f"theirs-{number}" for number in range(RUNS)]
+        mrdojo = typical([*MRDOJO, "run", "--mapper", MAPPER, "--reducer", REDUCER, text], ours)
         scripts = ["-mapper", MAPPER, "-reducer", REDUCER]
-        madoop = timed(["madoop", "-input", text, "-output", theirs, *scripts])
+        madoop = middle(
+            [timed(["madoop", "-input", text, "-output", out, *scripts]) for out in theirs]
+        )
         mapper, reducer, source = (shlex.quote(str(path)) for path in (MAPPER, REDUCER, text))
-        shell = timed(["sh", "-c", f"{mapper} < {source} | LC_ALL=C sort | {reducer}"], piped)
-        if not _lines(ours) == _lines(piped) == _lines(*theirs.iterdir()):
+        shell = typical(["sh", "-c", f"{mapper} < {source} | LC_ALL=C sort | {reducer}"], piped)
+        if not _lines(ours) == _lines(piped) == _lines(*theirs[0].iterdir()):
             raise RuntimeError("the outputs differ")
     times = f"{mrdojo.seconds:.2f} / {madoop.seconds:.2f} / {shell.seconds:.2f}"
     yield row(f"a word count of {MEGABYTES} MB: mrdojo / madoop / map | sort | reduce", times, "s")

@@ -36,6 +36,7 @@ FailureKind = Literal[
     "limit",  # disk, output size or rounds
     "machine",  # not the job's fault at all
 ]
+MAX_EVENTS = 50_000  # A task that has this many may have had more.
 DRIVER = "the driver"  # of a program of stages: the one process that runs its own code
 
 

@@ -180,3 +180,13 @@ def test_a_job_may_go_on_after_a_task_has_failed(run):
     assert answers_of(run(job_with([*code, "    return [(0, other.count())]"]))) == {0: 4}
     assert run(job_with([*code, "    return [][0]"])).failure.where == "On the driver"
     assert run(job_with([*code, "    raise"])).failure.where.startswith("In a task")
+
+
+def test_the_driver_gets_sparks_error_and_not_that_of_the_task(run):
+    code = ["try:", "    other.map(lambda pair: 1 / 0).count()"]
+    failure = run(job_with([*code, "except ZeroDivisionError:", "    return []"])).failure
+    assert failure.error_type == "ZeroDivisionError"
+    assert "in solve" in failure.traceback and "in <lambda>" in failure.traceback
+    as_on_spark = ["except Py4JJavaError as error:", "    return [(0, 'by zero' in str(error))]"]
+    imports = ["from py4j.protocol import Py4JJavaError"]
+    assert answers_of(run(job_with([*imports, *code, *as_on_spark]))) == {0: True}

@@ -1,14 +1,22 @@
 """A cause is named when an experiment confirms it, and a job that only looks alike gets none."""
 
 import json
+from contextlib import closing
 
 import msgspec
 import pytest
 
+from mrdojo.catalog.cases import Case
 from mrdojo.catalog.challenges import find, find_all
+from mrdojo.catalog.course import Course
+from mrdojo.checks.context import CheckContext
 from mrdojo.checks.results import ChallengeResult
+from mrdojo.checks.settings import settings_for
 from mrdojo.classroom.pages.failures import failure_of
+from mrdojo.engine.messages import MAX_EVENTS
+from mrdojo.engine.schedule import Schedule
 from mrdojo.judge.causes import causes_for
+from mrdojo.judge.diagnose.experiments import Experiments
 from support import check, first_failure, mrdojo, solution_of, write, write_job
 
 slow = pytest.mark.slow
@@ -283,3 +291,13 @@ def reducer(self, key, values):
 def test_what_a_mapper_remembers_is_told_apart(step, cause, tmp_path):
     job = write_job(tmp_path, REMEMBERS.format(step=step), base="MRJob")
     assert cause_in(mrdojo("audit", job, write(tmp_path / "in.txt", TEXT), "--json")) == cause
+
+
+def test_a_run_with_too_many_events_to_note_is_not_used_for_a_diagnosis():
+    challenge = find("word-count")
+    with closing(CheckContext(settings_for(Course()))) as context:
+        judge = context.judge(challenge, challenge.solution)
+        few, too_many = (Case.of("war " * count) for count in (3, MAX_EVENTS))
+        lab = Experiments(judge, judge.run(few), judge.run(few), None)
+        assert all(task.events for task in lab.watch(few, Schedule()).tasks)
+        assert not any(task.events for task in lab.watch(too_many, Schedule()).tasks)

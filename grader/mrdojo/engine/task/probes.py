@@ -15,10 +15,8 @@ from mrjob.protocol import PickleProtocol
 
 from mrdojo.engine.jobs.interface import Input, Job
 from mrdojo.engine.jobs.loader import Loader
-from mrdojo.engine.messages import Event, Outcome, Plan, Program, Stage, Task
+from mrdojo.engine.messages import MAX_EVENTS, Event, Outcome, Plan, Program, Stage, Task
 from mrdojo.engine.shuffle.codec import Output, Pair, Printed, lines_of, readable_fields, shown
-
-MAX_EVENTS = 50_000
 
 
 class ProbedLoader(Loader):

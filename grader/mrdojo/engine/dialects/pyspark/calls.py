@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from traceback import walk_stack
 from typing import Any
 
+from py4j.protocol import Py4JJavaError
 from pyspark import cloudpickle
 
 _SPARK_MODULES = ("pyspark.", "mrdojo.engine.dialects.pyspark.")
@@ -67,6 +68,26 @@ class NotSupplied(BaseException):
     """The job needs a part of Spark that only Java has. An `except Exception` cannot hide it."""
 
     __module__ = "builtins"
+
+
+class TaskFailed(Py4JJavaError):
+    """What the driver gets for any error in a task. So, as on Spark, its own type is lost."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = self.java_exception = error
+        self.errmsg = "A task failed."
+
+    def __str__(self) -> str:
+        return f"Job aborted due to stage failure: {type(self.error).__name__}: {self.error}"
+
+    def as_it_was_raised(self) -> Exception:
+        """The task's own error, with the driver's calls before those of the task."""
+        last = self.__traceback__
+        while last and last.tb_next:
+            last = last.tb_next
+        if last:
+            last.tb_next = self.error.__traceback__
+        return self.error.with_traceback(self.__traceback__)
 
 
 class RddInATask(Exception):

@@ -15,7 +15,7 @@ from typing import Any
 
 from pyspark import accumulators
 
-from mrdojo.engine.dialects.pyspark.calls import NotSupplied
+from mrdojo.engine.dialects.pyspark.calls import NotSupplied, TaskFailed
 from mrdojo.engine.dialects.pyspark.context import Context, take_over_pyspark
 from mrdojo.engine.dialects.pyspark.driver_variables import keep_changes
 from mrdojo.engine.dialects.pyspark.rdd import ScheduledRDD
@@ -115,6 +115,8 @@ class WholeJob:
         except BaseException as error:
             scheduler.finish()
             cause = context.refusal or error
+            if isinstance(cause, TaskFailed):
+                cause = cause.as_it_was_raised()
             failure = _located(self._described(cause), scheduler, cause)
             raise Refusal(**asdict(failure)) from None
         finally:

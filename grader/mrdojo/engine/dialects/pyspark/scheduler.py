@@ -17,7 +17,7 @@ from pyspark import TaskContext, accumulators
 from pyspark.core.rdd import portable_hash
 
 from mrdojo.engine.dialects.pyspark import records
-from mrdojo.engine.dialects.pyspark.calls import Call, only_on_the_driver, pickled
+from mrdojo.engine.dialects.pyspark.calls import Call, TaskFailed, only_on_the_driver, pickled
 from mrdojo.engine.dialects.pyspark.partitions import Chosen, MapOutput, Node, Shuffled
 from mrdojo.engine.dialects.pyspark.tasks import MeteredTask, Task
 from mrdojo.engine.jobs.interface import Refusal
@@ -270,6 +270,8 @@ class Scheduler:
                 yield
             except BaseException as error:
                 self._last_failure = error, self.where()
+                if isinstance(error, Exception):
+                    raise TaskFailed(error) from None
                 raise
             finally:
                 self.is_in_a_task = False  # The driver may catch the error, and go on.
