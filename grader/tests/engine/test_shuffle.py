@@ -7,7 +7,7 @@ from itertools import chain
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from mrjob.protocol import StandardJSONProtocol
 
@@ -37,6 +37,8 @@ def json_output(pairs):
 @pytest.mark.slow
 @quick
 @given(st.lists(st.tuples(values, values), max_size=5))
+@example([(float("nan"), "\ud800"), (10**30, [-0.0, float("inf")]), ((True, 1), {1: (2, False)})])
+@example([(-(2**63) - 1, [2**64, 1e22, 5e-324]), (("é", '"'), (1, 2))])
 def test_bulk_json_is_the_protocols(pairs):
     lines = list(chain(*json_output(pairs).lines()))
     assert [line.encode() for line in lines] == [PROTOCOL.write(*pair) for pair in pairs]

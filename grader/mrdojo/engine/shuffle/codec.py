@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mrdojo.engine.shuffle.quickjson import any_json, writer_of
+from mrdojo.engine.shuffle.quickjson import any_json, from_json, writer_of
 from mrdojo.job.files import CHUNK_BYTES
 
 Pair = tuple[Any, Any]
@@ -111,7 +111,7 @@ def _json_fields(lines: list[str]) -> list[Any] | None:
     """Every key and value in one list. None if a line is unusual, as a command's may be."""
     text = "[" + ",".join(lines).replace("\t", ",") + "]"
     try:
-        fields: list[Any] = json.loads(text)
+        fields: list[Any] = from_json(text)
     except ValueError:
         return None
     return fields if len(fields) == 2 * len(lines) and text.isascii() else None

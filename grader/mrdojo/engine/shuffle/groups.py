@@ -13,7 +13,7 @@ from mrdojo.engine.messages import KeyRules, Step
 from mrdojo.engine.shuffle import codec, keyfields
 from mrdojo.engine.shuffle.blocks import SLICE, Batch, sorted_batch
 from mrdojo.engine.shuffle.codec import Output, Printed, Reader
-from mrdojo.engine.shuffle.quickjson import any_json, writer_of
+from mrdojo.engine.shuffle.quickjson import any_json, from_json, writer_of
 
 SPILL_BYTES = 96 << 20
 # What Python spends on a key or a value, beyond its text.
@@ -178,7 +178,7 @@ class JsonGrouping(LineGrouping):
         lists = "],[".join(batch.payloads).replace("\n", ",")
         if "\t" in lists:
             return super().runs(batch, read)
-        return zip(json.loads(f"[{','.join(batch.keys)}]"), json.loads(f"[[{lists}]]"), strict=True)
+        return zip(from_json(f"[{','.join(batch.keys)}]"), from_json(f"[[{lists}]]"), strict=True)
 
     def _filed(self, lines: list[str], separator: str, key_fields: int) -> Batch:
         fields = "\t".join(lines).split("\t") if lines else []

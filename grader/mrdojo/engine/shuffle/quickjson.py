@@ -1,4 +1,4 @@
-"""The same text as json.dumps gives, sooner for the small things that most records are made of.
+"""What json.dumps and json.loads give, sooner for the small things that most records are made of.
 
 json.dumps takes a microsecond to get ready, which is longer than a mapper takes to yield a record.
 To encode a value, call `writer_of(type(value), any_json)(value)`. That is spelt out wherever it is
@@ -11,10 +11,24 @@ from json.encoder import encode_basestring_ascii
 from math import isfinite
 from typing import Any
 
+_quick_decode: Callable[[str], Any]
+try:
+    from msgspec.json import decode as _quick_decode
+except ImportError:  # as on Spark's workers
+    _quick_decode = json.loads
+
 # The compiled encoder that json.dumps makes anew for each value, with the same settings.
 _pieces_of = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
     None, json.JSONEncoder().default, encode_basestring_ascii, None, ": ", ", ", False, False, True
 )
+
+
+def from_json(text: str) -> Any:
+    """What json.loads gives. msgspec is quicker, but refuses such things as NaN."""
+    try:
+        return _quick_decode(text)
+    except Exception:  # If the text is not JSON at all, json.loads says so in its own way.
+        return json.loads(text)
 
 
 def any_json(value: Any) -> str:
