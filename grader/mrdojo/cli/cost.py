@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     help="A job, a zip or a folder of them, in place of yours. It may be repeated.",
 )
 @click.option("--alternatives", is_flag=True, help="Add the kit's other designs.")
+@click.option(
+    "--unconfined", is_flag=True, help="Run those jobs even where they cannot be confined."
+)
 @click.option("--size", metavar="SIZE", help="Forecast for this much input, such as 800GB.")
 @click.option("--machines", type=int, metavar="N", help="For the forecast. Default: 20.")
 @click.option("--assume", metavar="NAME=VALUE", multiple=True, help="Change an assumption.")
@@ -37,6 +40,7 @@ def cost(
     args: list[str],
     others: tuple[Path, ...],
     alternatives: bool,
+    unconfined: bool,
     size: str | None,
     machines: int | None,
     assume: tuple[str, ...],
@@ -52,6 +56,8 @@ def cost(
     from mrdojo.cost.cluster import Cluster, bytes_in
     from mrdojo.cost.comparison import Target
     from mrdojo.engine.dialects.known import names_a_job
+    from mrdojo.engine.sandbox.confine import obstacle
+    from mrdojo.errors import UserError
     from mrdojo.report.running import progress_bar
     from mrdojo.workspace.folder import Workspace
 
@@ -71,6 +77,11 @@ def cost(
                 raise click.UsageError(
                     f"An ID takes no {args[0]}. For input or options of your own, name the job's "
                     "file: mrdojo cost JOB.py INPUT..."
+                )
+            if others and not unconfined and (reason := obstacle()):
+                raise UserError(
+                    f"the jobs of --job cannot be confined here: {reason}. They could read and "
+                    "change your files. If you trust their authors, add --unconfined"
                 )
             comparison = for_a_challenge(
                 workspace, challenge, others, alternatives, target, progress
@@ -102,7 +113,6 @@ def for_a_challenge(
     """The workspace's job, or else the others, beside the reference."""
     from mrdojo.checks.context import CheckContext
     from mrdojo.cost.comparison import YOURS, compare_jobs, shipped_jobs
-    from mrdojo.engine.sandbox.confine import obstacle
     from mrdojo.errors import UserError
     from mrdojo.escaping import printable
 
@@ -117,8 +127,6 @@ def for_a_challenge(
             jobs, notes = group.jobs, list(map(printable, group.left_out))
             if not jobs:
                 raise UserError("\n".join([f"there is no job for {challenge.id}", *notes]))
-            if reason := obstacle():
-                notes.append(f"These jobs could not be confined here: {reason}.")
         elif not (jobs or alternatives):
             raise UserError(
                 f"{own}: no such job file. Work inside a workspace (`mrdojo init DIR`), or use "

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 
@@ -95,7 +97,7 @@ def test_a_groups_files_and_zips_are_compared_in_one_table(tmp_path):
         zipped.writestr("challenges/top_words/top_words.py", solution_of("top-words"))
 
     shown = mrdojo_in_process(
-        "cost", "word-count", "--job", "group", "--alternatives", cwd=tmp_path
+        "cost", "word-count", "--job", "group", "--alternatives", "--unconfined", cwd=tmp_path
     )
     text = " ".join(shown.stdout.split())
     assert shown.exit_code == 1 and "\x1b" not in text
@@ -113,6 +115,18 @@ def test_another_persons_job_is_confined(tmp_path):
     body = f"def mapper(self, _, line):\n    yield open({str(secret)!r}).read(), 1"
     job = write_job(tmp_path / "group", body)
     assert "PermissionError" in cost("word-count", "--job", job, cwd=tmp_path)[str(job)]["error"]
+
+
+def test_where_nothing_can_be_confined_another_persons_job_needs_leave_to_run(tmp_path):
+    mark = tmp_path / "it ran"
+    job = write_job(tmp_path / "group", f"def mapper(self, _, line):\n    open({str(mark)!r}, 'w')")
+    no_landlock = "import sys; sys.modules['landlock'] = None; from mrdojo.cli import main; main()"
+    command = [sys.executable, "-c", no_landlock, "cost", "word-count", "--job", job]
+    refused = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert refused.returncode == 2 and "add --unconfined" in refused.stderr
+    assert not mark.exists()
+    subprocess.run([*command, "--unconfined"], cwd=tmp_path, capture_output=True)
+    assert mark.exists()
 
 
 def test_any_job_has_the_figures_of_its_challenge_however_its_input_is_packed(tmp_path):
@@ -152,7 +166,7 @@ def test_a_forecast_prints_its_assumptions_and_draws_its_picture(tmp_path):
     ("args", "message"),
     [
         (["word-count"], "no such job file"),
-        (["word-count", "--job", "nowhere"], "nowhere: no such file or folder"),
+        (["word-count", "--job", "nowhere", "--unconfined"], "nowhere: no such file or folder"),
         (["word-count", "--size", "lots"], "is not a size"),
         (["word-count", "--machines", "3"], "Give its --size too"),
         (["word-count", "--size", "1GB", "--machines", "0"], "from 1 to 100,000 machines"),
