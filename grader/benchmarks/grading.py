@@ -25,7 +25,7 @@ from mrdojo.engine.runners.launch import cores
 from mrdojo.outputs.demo import command_line
 from mrdojo.saving import save
 
-PEER_STUDENTS, FEW_STUDENTS = 6, 4
+PEER_STUDENTS, FEW_STUDENTS = 12, 3
 # What an instructor would write for nbgrader: each case once, through mrjob's inline runner.
 PEER_TEST = """\
 import json, logging, warnings
@@ -131,12 +131,12 @@ def _scores(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(table))
 
 
-def _grading(submissions: Path, out: Path) -> Measured:
+def _grading(submissions: Path, out: Path, memory: bool = False) -> Measured:
     """Each run has a new results folder, so that it finds no stored result."""
     runs = []
     for _ in range(RUNS):
         shutil.rmtree(out, ignore_errors=True)
-        runs.append(timed([*MRDOJO, "grade", submissions, "--out", out], memory=True))
+        runs.append(timed([*MRDOJO, "grade", submissions, "--out", out], memory=memory))
     return middle(runs)
 
 
@@ -177,7 +177,7 @@ def measure_large_class() -> Iterator[Row]:
         small, out = _write_class(Path(name, "small"), FEW_STUDENTS), Path(name, "out")
         large = _copy_students(small, Path(name, "large"), 10)
         for students, submissions in (FEW_STUDENTS, small), (10 * FEW_STUDENTS, large):
-            run = _grading(submissions, out)
+            run = _grading(submissions, out, memory=True)
             yield row(f"{students} students x {len(SIX)} challenges", round(run.seconds), "s")
             yield row(f"{students} students: peak memory", round(run.peak_mb), "MB")
         challenges, orders, keys = {c.id: c for c in SIX}, {}, []

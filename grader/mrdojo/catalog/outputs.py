@@ -1,12 +1,11 @@
 """What a challenge's output looks like, and how its records are written as lines."""
 
-import json
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 import msgspec
 
-from mrdojo.engine.shuffle.quickjson import any_json, writer_of
+from mrdojo.engine.shuffle.quickjson import any_json, from_json, writer_of
 
 Record = tuple[Any, Any]
 # What a model returns: a dict if each key has one record, or else a list of pairs or of lines.
@@ -42,10 +41,10 @@ class OutputRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             key, _, value = line.rstrip().partition("\t")
             return key, value
         try:
-            key, value = map(json.loads, line.split("\t"))
+            key, value = map(from_json, line.split("\t"))
         except RecursionError:
             raise ValueError("nested too deeply") from None
-        if _is_too_deep([key, value]):
+        if line.count("[") + line.count("{") >= MAX_NESTING and _is_too_deep([key, value]):
             raise ValueError("nested too deeply")
         return key, value
 

@@ -5,7 +5,8 @@ seed is. A fresh input can take a mark away only when the job fails on so many t
 part. Nothing of a fresh input is ever shown.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from random import Random
 
 from mrdojo.catalog.cases import Case
@@ -50,33 +51,35 @@ def confirm(job: AnswerChecks, title: str, passes: Callable[[], bool]) -> None:
 
 def solves_a_new_input(job: AnswerChecks) -> bool:
     """Whether the job is right on some generated input of a line or two, and on a fresh one."""
-    public = job.remembered("tiny cases", lambda: _tiny_cases(job, PUBLIC_SEED, PUBLIC_TINY_CASES))
+    public = job.remembered(
+        "tiny cases", lambda: list(_tiny_cases(job, PUBLIC_SEED, PUBLIC_TINY_CASES))
+    )
     if not _solves_one(job, public):
         return False
     if not (secret := job.context.settings.secret):
         return True
-    fresh = job.remembered(secret, lambda: _tiny_cases(job, secret, FRESH_TINY_CASES))
     seen = {case.identity for case in public}
-    unseen = [case for case in fresh if case.identity not in seen]
-    return not unseen or _solves_one(job, unseen)
+    # They are made one at a time, since most jobs get the first one right.
+    fresh = _tiny_cases(job, secret, FRESH_TINY_CASES)
+    unseen = (case for case in fresh if case.identity not in seen)
+    first = next(unseen, None)
+    return first is None or _solves_one(job, chain([first], unseen))
 
 
-def _tiny_cases(job: AnswerChecks, seed: str, count: int) -> list[Case]:
+def _tiny_cases(job: AnswerChecks, seed: str, count: int) -> Iterator[Case]:
     """Cases whose answer is not empty, since a job that does nothing gets the others right."""
-    rng, cases = Random(f"{seed} {job.challenge.id} tiny inputs"), []
+    rng = Random(f"{seed} {job.challenge.id} tiny inputs")
     for sizes in TINY_SIZES:
-        for number in range(4 * count):
-            case = job.model.generate(rng, sizes[number % 2])
-            if job.expected(case):
-                cases.append(case)
-            if len(cases) == count:
-                break
-        if cases:
-            break
-    return cases
+        made = (job.model.generate(rng, sizes[number % 2]) for number in range(4 * count))
+        has_any = False
+        for case in islice(filter(job.expected, made), count):
+            has_any = True
+            yield case
+        if has_any:
+            return
 
 
-def _solves_one(job: AnswerChecks, cases: list[Case]) -> bool:
+def _solves_one(job: AnswerChecks, cases: Iterable[Case]) -> bool:
     runaways = 0
     for case in cases:
         judged = job.judge.run(case, job.simplest_schedule)

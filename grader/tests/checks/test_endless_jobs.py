@@ -119,3 +119,18 @@ def test_a_worker_is_replaced_before_its_garbage_adds_up(checks_of):
     pinned = "*[MRStep(reducer=self.add, jobconf={'mapreduce.job.reduces': 200})] * 6"
     run = checks_of(pinned, top="import os\nprint(os.getpid())").judged(CASE).run
     assert len({task.stdout.split()[0] for task in run.tasks if task.stdout}) > 1
+
+
+@pytest.mark.parametrize(
+    ("code", "is_shared"),
+    [
+        ("'a'.encode('unicode_escape')", True),
+        ("import json.tool", True),
+        ("import json.tool; json.left_behind = 1", False),
+    ],
+)
+def test_a_worker_is_kept_after_a_task_that_only_imports(checks_of, code, is_shared):
+    top = f"import os\nprint(os.getpid())\n{code}"
+    run = checks_of("MRStep(reducer=self.add)", top=top).judged(CASE).run
+    workers = {task.stdout.split()[0] for task in run.tasks if task.stdout}
+    assert (len(workers) == 1) == is_shared

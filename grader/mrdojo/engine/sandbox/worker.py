@@ -128,6 +128,7 @@ class _SharedState:
     """The places outside its own modules where a job could leave something for the next task."""
 
     def __init__(self) -> None:
+        self._modules = set(sys.modules)
         self._namespaces = [vars(module) for module in sys.modules.values() if module]
         exported = (getattr(mrdojo.job, name) for name in mrdojo.job.__all__)
         self._watched = [vars(owner) for owner in (builtins, MRJob, mrdojo.job, *exported)]
@@ -138,10 +139,17 @@ class _SharedState:
 
     def _now(self) -> list[Any]:
         return [
-            sum(map(len, self._namespaces)),
+            sum(map(len, self._namespaces)) - self._new_parts_of_packages(),
             [list(map(id, namespace.values())) for namespace in self._watched],
             repr([MRJob.JOBCONF, MRJob.FILES, MRJob.DIRS, MRJob.ARCHIVES]),
         ]
+
+    def _new_parts_of_packages(self) -> int:
+        """Importing one adds a name to its package. Even using a text encoding may do that."""
+        if len(sys.modules) == len(self._modules):
+            return 0
+        new = sys.modules.keys() - self._modules
+        return sum(name.rpartition(".")[0] in self._modules for name in new)
 
 
 def _free_descriptors() -> list[int]:
