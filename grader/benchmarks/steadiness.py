@@ -26,8 +26,8 @@ from mrdojo.checks.settings import CheckRequest, settings_for
 from mrdojo.engine.runners.launch import cores
 from mrdojo.judge.judge import Judge
 
-SECRETS = ["", *(f"seed {number}" for number in range(5))]  # `check` has no secret.
-REPEATS = 10
+SECRETS = ["", *(f"seed {number}" for number in range(20))]  # `check` has no secret.
+REPEATS = 20
 CAUSES_OF_TIME_OR_MEMORY = re.compile("slows-down|cross-product|too-many-pairs|holds-.*")
 TESTS_OF_SHUFFLE_ALONE = "test_skew or test_shuffle_growth"
 SPIN = "import time\nend = time.time() + 7200\nwhile time.time() < end: pass"
