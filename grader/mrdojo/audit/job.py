@@ -23,7 +23,7 @@ from mrdojo.engine.runners.launch import cores
 from mrdojo.engine.runners.local import Runner
 from mrdojo.engine.sandbox.children import end_group
 from mrdojo.engine.sandbox.pool import WorkerPool
-from mrdojo.engine.sandbox.write_guard import SHARED_MEMORY, keep_changes_in
+from mrdojo.engine.sandbox.write_guard import SHARED_MEMORY, keep_changes_in, with_python_guard
 from mrdojo.engine.schedule import Schedule
 from mrdojo.job.files import UNPACKERS
 from mrdojo.judge.judge import UNWATCHED
@@ -143,6 +143,7 @@ class AuditedJob:
             paths[-1].parent.mkdir()
             paths[-1].write_bytes(data)
         guard = partial(keep_changes_in, str(self.workers.root), SHARED_MEMORY)
+        variables = os.environ | program.env | {"TMPDIR": str(folder)}
         with (
             open(folder / "output", "wb") as output,
             subprocess.Popen(
@@ -151,7 +152,7 @@ class AuditedJob:
                 stdout=output,
                 stderr=subprocess.DEVNULL,
                 cwd=os.path.dirname(program.script),
-                env=os.environ | program.env | {"TMPDIR": str(folder)},
+                env=with_python_guard(variables, str(self.workers.root)),
                 start_new_session=True,
                 preexec_fn=guard if sys.platform == "linux" else None,
             ) as python,

@@ -40,7 +40,14 @@ from mrdojo.engine.runners.launch import Launch
 from mrdojo.engine.runners.scripts import Scripts
 from mrdojo.engine.sandbox.pool import WorkerPool
 from mrdojo.errors import UserError
-from support import mrdojo_in_process, needs_confinement, write
+from support import (
+    WITHOUT_LANDLOCK,
+    command,
+    job_source,
+    mrdojo_in_process,
+    needs_confinement,
+    write,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -239,18 +246,58 @@ def test_no_run_changes_the_users_files(audit, tmp_path):
     assert (tmp_path / "log.txt").read_text() == "mine"
 
 
+def audit_command(tmp_path, landlock, *words):
+    prefix = [] if landlock else WITHOUT_LANDLOCK
+    audit = sys.executable, "-m", "mrdojo", "audit", "--seconds", AMPLE_SECONDS
+    return command(*prefix, *audit, *words, write(tmp_path / "lines.txt", "a\nb\n"), cwd=tmp_path)
+
+
 @needs_confinement
-@pytest.mark.parametrize("is_script", [False, True])
-def test_a_job_cannot_write_over_a_file_of_its_own(tmp_path, is_script):
+@pytest.mark.parametrize("landlock", [True, False])
+@pytest.mark.parametrize(
+    ("words", "change"),
+    [
+        (["job.py"], "open(REPORT, 'w').write('scraps')"),
+        (["job.py"], "shutil.rmtree(os.path.dirname(REPORT))"),
+        (["--mapper", "map.py", "--reducer", "cat"], "os.remove(REPORT)"),
+        (
+            ["--mapper", "python3 map.py", "--reducer", "cat", "--files", "map.py"],
+            "open(REPORT, 'a').write('scraps')",
+        ),
+    ],
+)
+def test_a_job_cannot_change_a_file_of_its_own(tmp_path, words, change, landlock):
+    report = write(tmp_path / "results" / "report.txt", "the real results")
+    top = f"import os, shutil, sys\nREPORT = {str(report)!r}\n"
+    mapper = f"def mapper(self, _, line): yield line, {change}"
+    write(tmp_path / "job.py", job_source(mapper, "MRJob", top))
+    write(tmp_path / "map.py", f"{top}for line in sys.stdin: print({change})")
+    finished = audit_command(tmp_path, landlock, *words)
+    assert finished.returncode == 2 and "change no file of yours" in finished.stderr
+    assert report.read_text() == "the real results"
+
+
+@needs_confinement
+@pytest.mark.parametrize("landlock", [True, False])
+def test_a_job_has_its_temporary_files_but_cannot_write_after_its_run(tmp_path, landlock):
     report = write(tmp_path / "report.txt", "the real results")
-    writing = f"open({str(report)!r}, 'w').write('scraps')"
-    mapper = f"def mapper(self, _, line): yield line, {writing}"
-    write(tmp_path / "job.py", f"from mrjob.job import MRJob\nclass J(MRJob):\n {mapper}\nJ.run()")
-    write(tmp_path / "map.py", f"import sys\nfor line in sys.stdin: print({writing})")
-    words = ["--mapper", "map.py", "--reducer", "cat"] if is_script else ["job.py"]
-    write(tmp_path / "lines.txt", "a\nb\n")
-    finished = mrdojo_in_process("audit", *words, "lines.txt", cwd=tmp_path)
-    assert finished.exit_code == 2 and "change no file of yours" in finished.stderr
+    body = """
+    def mapper(self, _, line):
+        with tempfile.TemporaryDirectory() as folder, open(f"{folder}/notes", "w") as notes:
+            yield "first", [line, notes.write(line)]
+    def reducer(self, key, lines):
+        yield key, next(lines)
+    """
+    afterwards = f"""\
+    if len(sys.argv) > 1 and not any(arg.startswith("--") for arg in sys.argv):
+        try:
+            open({str(report)!r}, "w")
+        except PermissionError:
+            print('"refused"\\t1')
+"""
+    write(tmp_path / "job.py", job_source(body, "MRJob", "import tempfile") + afterwards)
+    finished = audit_command(tmp_path, landlock, "job.py")
+    assert finished.returncode == 1 and "refused" in finished.stdout, finished.stderr
     assert report.read_text() == "the real results"
 
 

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import subprocess
 import sys
 import zipfile
 from contextlib import closing
@@ -19,7 +18,9 @@ from mrdojo.cost import words
 from mrdojo.cost.comparison import Target, compare_jobs, shipped_jobs
 from support import (
     COUNTING,
+    WITHOUT_LANDLOCK,
     assert_clear_error,
+    command,
     each_challenge,
     mrdojo,
     mrdojo_in_process,
@@ -117,15 +118,15 @@ def test_another_persons_job_is_confined(tmp_path):
     assert "PermissionError" in cost("word-count", "--job", job, cwd=tmp_path)[str(job)]["error"]
 
 
+@needs_confinement
 def test_where_nothing_can_be_confined_another_persons_job_needs_leave_to_run(tmp_path):
     mark = tmp_path / "it ran"
     job = write_job(tmp_path / "group", f"def mapper(self, _, line):\n    open({str(mark)!r}, 'w')")
-    no_landlock = "import sys; sys.modules['landlock'] = None; from mrdojo.cli import main; main()"
-    command = [sys.executable, "-c", no_landlock, "cost", "word-count", "--job", job]
-    refused = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    words = [*WITHOUT_LANDLOCK, sys.executable, "-m", "mrdojo", "cost", "word-count", "--job", job]
+    refused = command(*words, cwd=tmp_path)
     assert refused.returncode == 2 and "add --unconfined" in refused.stderr
     assert not mark.exists()
-    subprocess.run([*command, "--unconfined"], cwd=tmp_path, capture_output=True)
+    command(*words, "--unconfined", cwd=tmp_path)
     assert mark.exists()
 
 

@@ -21,6 +21,17 @@ CHALLENGES = find_all()
 each_challenge = pytest.mark.parametrize("challenge", CHALLENGES, ids=lambda c: c.id)
 needs_confinement = pytest.mark.skipif(obstacle() is not None, reason=str(obstacle()))
 
+# 444 is landlock_create_ruleset.
+_HIDE_LANDLOCK = """
+import errno, os, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
+rules.load()
+os.execvp(sys.argv[1], sys.argv[1:])
+"""
+# Put before a command, it runs that on a kernel that seems to have no Landlock.
+WITHOUT_LANDLOCK = [sys.executable, "-c", _HIDE_LANDLOCK]
+
 HEADER = """\
 import os, sys
 from collections import Counter

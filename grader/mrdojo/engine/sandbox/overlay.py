@@ -19,7 +19,8 @@ from pathlib import Path
 from typing import IO, Any, Self
 from weakref import WeakSet
 
-WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+from mrdojo.engine.sandbox.start_up.sitecustomize import WRITING_FLAGS
+
 _READERS = ("stat", "lstat", "access", "readlink", "listxattr", "getxattr", "statvfs")
 _CHANGERS = ("chmod", "chown", "utime", "truncate", "setxattr", "removexattr")
 

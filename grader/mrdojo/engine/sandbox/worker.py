@@ -32,7 +32,7 @@ from mrdojo.engine.sandbox.confine import Confinement, close_forgotten_files
 from mrdojo.engine.sandbox.imports import forget_imports, restrict_imports, without_packages
 from mrdojo.engine.sandbox.processes import LOAD_DECODER
 from mrdojo.engine.sandbox.scratch import remove_tree
-from mrdojo.engine.sandbox.write_guard import SHARED_MEMORY, keep_changes_in
+from mrdojo.engine.sandbox.write_guard import guard_own_job
 from mrdojo.engine.task.attempt import Attempt, runtime_of
 from mrdojo.engine.task.environment import Folders
 from mrdojo.job.decoding import load_decoder
@@ -127,8 +127,8 @@ def _silence(*descriptors: int) -> None:
 class _SharedState:
     """The places outside its own modules where a job could leave something for the next task."""
 
-    def __init__(self) -> None:
-        self._modules = set(sys.modules)
+    def __init__(self, modules: set[str]) -> None:
+        self._modules = modules
         self._namespaces = [vars(module) for module in sys.modules.values() if module]
         exported = (getattr(mrdojo.job, name) for name in mrdojo.job.__all__)
         self._watched = [vars(owner) for owner in (builtins, MRJob, mrdojo.job, *exported)]
@@ -175,7 +175,7 @@ def _files_are_closed(free_at_first: list[int]) -> bool:
 def _keep_from_the_users_files(scratch: str) -> None:
     """An audit runs a job on scraps of its input, whose results must not replace real ones."""
     pools_folder = os.path.dirname(os.path.dirname(scratch))
-    keep_changes_in(pools_folder, SHARED_MEMORY)
+    guard_own_job(pools_folder)
 
 
 def _serve(requests: int, replies: int, scratch: str, is_graded: bool) -> NoReturn:
@@ -200,16 +200,15 @@ def _serve(requests: int, replies: int, scratch: str, is_graded: bool) -> NoRetu
         pipes.send(outgoing, Outcome())  # From here on, a failure is the job's.
         for served in count(1):
             request = pipes.REQUESTS.decode(pipes.receive(incoming))
-            if request.program.is_audited:
+            # A dialect with a runtime of its own sets up a stricter guard.
+            if request.program.is_audited and not runtime_of(request.program.dialect):
                 _keep_from_the_users_files(scratch)
             if served == 1 and request.reuse != "never":
-                shared_state = _SharedState()
+                shared_state = _SharedState(first_modules)
             attempt = Attempt(request, progress, give_up)
             if is_graded:
                 attempt.before_script = close_forgotten_files
-            if hasattr(
-                signal, "SIGXCPU"
-            ):  # For each task, since an earlier one may have changed it.
+            if hasattr(signal, "SIGXCPU"):  # An earlier task may have changed its handler.
                 signal.signal(signal.SIGXCPU, out_of_time)
             try:
                 outcome = attempt.serve(folders)

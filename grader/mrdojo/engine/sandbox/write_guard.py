@@ -8,12 +8,13 @@ so a guarded process serves one request.
 import ctypes
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NoReturn
 
 from mrdojo.engine.sandbox.confine import has_landlock
-from mrdojo.engine.sandbox.overlay import WRITING_FLAGS, is_under
+from mrdojo.engine.sandbox.overlay import is_under
+from mrdojo.engine.sandbox.start_up import sitecustomize
 
 SHARED_MEMORY = "/dev/shm"  # multiprocessing keeps its locks there.
 _NEW_PROCESS = (
@@ -29,15 +30,6 @@ _NEVER = {
     **dict.fromkeys(("socket.connect", "socket.sendto", "socket.sendmsg"), _NETWORK),
     **dict.fromkeys(("os.link", "os.symlink"), _LINK),
 }
-# For each act that changes files, how many of its first arguments are their paths.
-_CHANGES = {
-    **dict.fromkeys(("os.mkdir", "os.remove", "os.rmdir", "os.truncate", "os.utime"), 1),
-    **dict.fromkeys(("os.chmod", "os.chown", "os.chflags", "os.setxattr", "os.removexattr"), 1),
-    "sqlite3.connect": 1,
-    "os.rename": 2,
-}
-# These may be given a folder's descriptor, and then a relative path does not say where it leads.
-_NEED_FULL_PATHS = tuple(name for name in _CHANGES if name.startswith("os."))
 
 
 def guard_writes(scratch: str, refuse: Callable[[str], NoReturn]) -> None:
@@ -47,8 +39,7 @@ def guard_writes(scratch: str, refuse: Callable[[str], NoReturn]) -> None:
     """
     scratch, getcwd = os.path.realpath(scratch), os.getcwd
 
-    def check(path: Any, needs_full_path: bool = False) -> None:
-        name = str(path) if isinstance(path, int) else os.fsdecode(path)
+    def check(name: str, needs_full_path: bool) -> None:
         full = os.path.realpath(os.path.join(getcwd(), name))
         is_sure = os.path.isabs(name) or not needs_full_path
         if name not in (os.devnull, ":memory:") and not (is_sure and is_under(full, scratch)):
@@ -60,11 +51,9 @@ def guard_writes(scratch: str, refuse: Callable[[str], NoReturn]) -> None:
     def hook(event: str, args: tuple[Any, ...]) -> None:
         if event in _NEVER:
             refuse(_NEVER[event])
-        elif event == "open" and args[2] & WRITING_FLAGS and not isinstance(args[0], int):
-            check(args[0], needs_full_path=True)
-        elif event in _CHANGES and not (event == "os.truncate" and isinstance(args[0], int)):
-            for path in args[: _CHANGES[event]]:
-                check(path, event in _NEED_FULL_PATHS)
+        for name in sitecustomize.changed_paths(event, args):
+            # Others may be given a folder's descriptor, and then a relative path may lead anywhere.
+            check(name, needs_full_path=event != "sqlite3.connect")
 
     with suppress(ImportError):  # multiprocessing starts a program with this, and reports nothing.
         import _posixsubprocess
@@ -72,6 +61,23 @@ def guard_writes(scratch: str, refuse: Callable[[str], NoReturn]) -> None:
         vars(_posixsubprocess)["fork_exec"] = lambda *args: refuse(_NEW_PROCESS)
     keep_changes_in(scratch)
     sys.addaudithook(hook)
+
+
+def guard_own_job(folder: str) -> None:
+    """From now on this process, and what it starts, may change files only under `folder`."""
+    keep_changes_in(folder, SHARED_MEMORY)
+    if not has_landlock():
+        sitecustomize.refuse_changes_outside(folder)
+        os.environ.update(with_python_guard(os.environ, folder))
+
+
+def with_python_guard(variables: Mapping[str, str], folder: str) -> dict[str, str]:
+    """An environment in which Python programs keep to `folder`, if Landlock cannot see to that."""
+    if has_landlock():
+        return dict(variables)
+    paths = filter(None, [os.path.dirname(sitecustomize.__file__), variables.get("PYTHONPATH")])
+    guard = {"PYTHONPATH": os.pathsep.join(paths), sitecustomize.FOLDER_VARIABLE: folder}
+    return {**variables, **guard}
 
 
 def keep_changes_in(*folders: str) -> None:

@@ -18,6 +18,7 @@ import pytest
 from mrdojo.authoring.new import scaffold
 from support import (
     COUNTING,
+    WITHOUT_LANDLOCK,
     assert_clear_error,
     command,
     job_source,
@@ -43,14 +44,6 @@ scalable = 25
 [late]
 due = 2030-03-01T12:00:00Z
 percent = 10
-"""
-# Runs a command on a kernel that seems to have no Landlock. 444 is landlock_create_ruleset.
-WITHOUT_LANDLOCK = """
-import errno, os, sys, pyseccomp
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
-rules.load()
-os.execvp(sys.argv[1], sys.argv[1:])
 """
 SNOOPING = """
 for name, mode in [
@@ -138,7 +131,7 @@ def unpacked(course, root):
 
 
 def run(autograder, *args, landlock=True):
-    prefix = [] if landlock else [sys.executable, "-c", WITHOUT_LANDLOCK]
+    prefix = [] if landlock else WITHOUT_LANDLOCK
     return command(*prefix, "bash", "run_autograder", *args, cwd=autograder)
 
 
