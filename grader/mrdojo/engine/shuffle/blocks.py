@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import compress, pairwise, repeat
+from itertools import chain, compress, repeat
 from operator import mul, ne
 from typing import Self
 from zlib import crc32
@@ -58,9 +58,10 @@ def merged(batches: list[Batch], rules: KeyRules) -> Batch:
     whole = sorted_batch(whole, rules)
     ranks = keyfields.ranks(whole.keys, rules)
     is_first = [True, *map(ne, ranks[1:], ranks)]
-    starts = [*compress(range(len(ranks)), is_first), len(ranks)]
-    joined = ["\n".join(whole.payloads[start:end]) for start, end in pairwise(starts)]
-    return Batch(list(compress(whole.keys, is_first)), joined)
+    # A blank line goes before a key's first payload, and a newline before each of its others.
+    gaps = ["\n\n" if first else "\n" for first in is_first]
+    text = "".join(chain.from_iterable(zip(gaps, whole.payloads, strict=False)))
+    return Batch(list(compress(whole.keys, is_first)), text.split("\n\n")[1:])
 
 
 def partitioned(batch: Batch, reducers: int, rules: KeyRules) -> list[Batch]:
