@@ -1,5 +1,6 @@
 """A real standalone Spark cluster on loopback: one master, and two workers of one core each."""
 
+import io
 import os
 import re
 import subprocess
@@ -9,7 +10,12 @@ from pathlib import Path
 
 import psutil
 
+from mrdojo.engine.results import explain
+from mrdojo.engine.runners.launch import Launch, run_here
+
 START_SECONDS = 180
+# Each round is a Spark job of its own, which takes a second or two.
+FEW_ROUNDS = {"word-ladder": {"start": "peace"}, "pagerank": {"rounds": 2}}
 
 
 class Cluster:
@@ -74,3 +80,25 @@ class Cluster:
                 raise RuntimeError(f"the Spark cluster did not start:\n{text[-2000:]}")
             time.sleep(0.1)
         return found
+
+
+class Spark:
+    def __init__(self, cluster, session):
+        self.cluster, self.session = cluster, session
+
+    def run(self, job, *args, **options):
+        """The run, and its output lines as written."""
+        from mrdojo.engine.runners.spark.runner import run_in_session
+
+        output = io.BytesIO()
+        run = run_in_session(self.session, Launch(job, list(map(str, args)), **options), output)
+        return run, output.getvalue().splitlines()
+
+    def agreed(self, job, *args):
+        """As `run`, once the embedded engine has given the same lines or the same failure."""
+        run, lines = self.run(job, *args)
+        output = io.BytesIO()
+        here = run_here(Launch(job, list(map(str, args))), output)
+        assert (run.failure and explain(run.failure)) == (here.failure and explain(here.failure))
+        assert sorted(lines) == sorted(output.getvalue().splitlines())
+        return run, lines
