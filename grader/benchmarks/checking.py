@@ -27,10 +27,6 @@ def _solved_workspace(folder: Path) -> Path:
     return folder / "dojo"
 
 
-def _typical(command: list[object], cwd: Path, runs: int = RUNS) -> float:
-    return typical(command, cwd=cwd, exits=(0, 1), runs=runs).seconds
-
-
 def _watch_delays(dojo: Path) -> dict[str, tuple[float, float]]:
     """For each challenge, the time from a save to the first verdict, and to the last."""
     delays = {}
@@ -57,7 +53,8 @@ def measure() -> Iterator[Row]:
         dojo, plain = _solved_workspace(folder), {}
         for challenge in find_all():
             args = command_line(challenge.model.real_data(), folder / challenge.name)
-            plain[challenge.id] = _typical([sys.executable, challenge.solution, *args], folder)
+            command = [sys.executable, challenge.solution, *args]
+            plain[challenge.id] = typical(command, cwd=folder).seconds
         for which, ids in ("the demo's six", [c.id for c in SIX]), ("all", list(plain)):
             # It fails unless all have full marks.
             ours = typical([*MRDOJO, "check", *ids], cwd=dojo).seconds
@@ -74,10 +71,10 @@ def measure() -> Iterator[Row]:
 def measure_start_up() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         dojo = _solved_workspace(Path(name))
-        importing = _typical([sys.executable, "-c", "import mrjob.job, pytest"], dojo, 9)
+        importing = typical([sys.executable, "-c", "import mrjob.job, pytest"], runs=9).seconds
         yield row("importing mrjob and pytest", importing, "s")
         for command in ("--help", "list"):
-            share = _typical([*MRDOJO, command], dojo, 9) / importing
+            share = typical([*MRDOJO, command], cwd=dojo, runs=9).seconds / importing
             yield row(f"mrdojo {command}", share, "of that")
         index = "challenges/inverted_index/inverted_index.py"
         for command in (
@@ -98,4 +95,5 @@ def measure_start_up() -> Iterator[Row]:
             "anagrams search --left instead",
             "demo",
         ):
-            yield row(f"mrdojo {command}", _typical([*MRDOJO, *command.split()], dojo), "s")
+            timing = typical([*MRDOJO, *command.split()], cwd=dojo, exits=(0, 1))
+            yield row(f"mrdojo {command}", timing.seconds, "s")

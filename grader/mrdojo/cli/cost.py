@@ -83,7 +83,7 @@ def cost(
                     f"the jobs of --job cannot be confined here: {reason}. They could read and "
                     "change your files. If you trust their authors, add --unconfined"
                 )
-            comparison = for_a_challenge(
+            comparison = _for_a_challenge(
                 workspace, challenge, others, alternatives, target, progress
             )
         elif others or alternatives:
@@ -102,13 +102,13 @@ def cost(
     raise SystemExit(any(entry.fault for entry in comparison.entries))
 
 
-def for_a_challenge(
+def _for_a_challenge(
     workspace: "Workspace",
     challenge: "Challenge",
-    others: tuple[Path, ...] = (),
-    alternatives: bool = False,
-    target: "Target | None" = None,
-    progress: Callable[[str, float], None] = lambda label, share: None,
+    others: tuple[Path, ...],
+    alternatives: bool,
+    target: "Target | None",
+    progress: Callable[[str, float], None],
 ) -> "Comparison":
     """The workspace's job, or else the others, beside the reference."""
     from mrdojo.checks.context import CheckContext

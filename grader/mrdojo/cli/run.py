@@ -45,7 +45,9 @@ def run(
     """
     from mrdojo.engine.sandbox.processes import head_start
 
-    started = click.get_current_context().with_resource(head_start())
+    started = None
+    if not (in_process or spark_master or engine == "spark"):
+        started = click.get_current_context().with_resource(head_start())
 
     from mrdojo.engine.runners.debugger import has_breakpoint
     from mrdojo.engine.runners.launch import Launch, run_here

@@ -126,14 +126,15 @@ class Measure:
     of_all: Callable[[Iterable[float]], float] = sum
     least: float = 0  # Below this, a difference means nothing.
     least_gap: float = 1.2  # So many times another job's figure counts as a gap.
+    is_a_share: bool = False  # of the bytes that all phases read
 
     def of(self, cost: Cost) -> float | None:
         """None if it was not measured."""
         known = [value for value in map(self.of_phase, cost.phases) if value is not None]
         if not known:
             return None
-        if self is BUSIEST_SHARE:
-            return sum(known) / max(sum(phase.bytes_in for phase in cost.phases), 1)
+        if self.is_a_share:
+            return self.of_all(known) / max(sum(phase.bytes_in for phase in cost.phases), 1)
         return self.of_all(known)
 
     def largest_part(self, cost: Cost) -> Phase:
@@ -164,7 +165,11 @@ WRITTEN_BYTES = Measure(
     "written_bytes", "Written between steps", in_bytes, attrgetter("written_bytes"), least=2000
 )
 BUSIEST_SHARE = Measure(
-    "busiest_share", "Busiest task's share", "{:.0%}".format, attrgetter("busiest_bytes")
+    "busiest_share",
+    "Busiest task's share",
+    "{:.0%}".format,
+    attrgetter("busiest_bytes"),
+    is_a_share=True,
 )
 MEMORY = Measure(
     "memory_bytes", "Memory", in_bytes, attrgetter("memory_bytes"), max, least=50_000, least_gap=2

@@ -36,7 +36,7 @@ FailureKind = Literal[
     "limit",  # disk, output size or rounds
     "machine",  # not the job's fault at all
 ]
-MAX_EVENTS = 50_000  # A task that has this many may have had more.
+MAX_EVENTS = 50_000  # for one task
 DRIVER = "the driver"  # of a program of stages: the one process that runs its own code
 
 
@@ -316,6 +316,7 @@ class Outcome:
     stderr: str = ""
     warnings: list[str] = field(default_factory=list)  # what the user must know, but is no failure
     events: list[Event] = field(default_factory=list)
+    has_more_events: bool = False  # than could be noted
     file_reads: int = 0
     memory_held: dict[str, int] = field(default_factory=dict)  # by method, as in Step.methods
     memory_kept: int = 0  # the most that was held from one record to the next

@@ -31,6 +31,13 @@ def mapper(self, _, line):
 def combiner(self, line, counts):
     yield line, sum(counts)
 """,
+    "steps set on the job itself": """
+def __init__(self, args=None):
+    super().__init__(args)
+    self.steps = lambda: [MRStep(mapper=self.measure)]
+def measure(self, _, line):
+    yield line, self.steps()[0]["mapper"].__name__
+""",
     "mapper only": "def mapper(self, _, line):\n    yield len(line), line",
     "reducer only": "def reducer(self, key, lines):\n    yield key, sorted(lines)",
     "init and final": """

@@ -129,5 +129,6 @@ class Attempt:
                 reader.locate(failure)
         outcome = Outcome(failure=failure, events=self.outcome.events, stages=self.outcome.stages)
         outcome.files_read = self.outcome.files_read
+        outcome.has_more_events = self.outcome.has_more_events
         self.capture.copy_to(outcome)
         return outcome

@@ -126,6 +126,8 @@ class ProbedJob:
     def _note(self, event: Event) -> None:
         if len(self.outcome.events) < MAX_EVENTS:
             self.outcome.events.append(event)
+        else:
+            self.outcome.has_more_events = True
 
     def _watching_for_leftovers(self, task: Task, pairs: Iterable[Pair]) -> Iterator[Pair]:
         """Look for a dict or list that the mapper fills, and that no mapper_final can empty."""

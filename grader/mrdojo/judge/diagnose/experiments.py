@@ -9,7 +9,7 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
 from mrdojo.catalog.cases import Case
-from mrdojo.engine.messages import MAX_EVENTS, Probes
+from mrdojo.engine.messages import Probes
 from mrdojo.engine.results import Run
 from mrdojo.engine.schedule import Schedule
 from mrdojo.judge.judge import UNWATCHED, InvalidCase, Judge, JudgedRun
@@ -45,7 +45,7 @@ class Experiments:
 
     def watch(self, case: Case, schedule: Schedule) -> Run:
         run = self.judge.job.run(case.inputs(), schedule, WATCHED)
-        if any(len(task.events) == MAX_EVENTS for task in run.tasks):
+        if any(task.has_more_events for task in run.tasks):
             for task in run.tasks:
                 task.events = []  # A part of what happened could point to a cause that is not true.
         return run

@@ -65,12 +65,14 @@ class PythonJob:
 
 
 def _step_and_protocols(job: Any, number: int, stage: Stage) -> tuple[MRStep, Reader, Writer]:
-    steps = job.steps()
+    steps, own = job.steps(), vars(job).get("steps")
     job.steps = lambda: steps  # mrjob would build them all again to pick the protocols.
     try:
         read, write = job.pick_protocols(number, stage)
     finally:
         del job.steps
+        if own:  # The job had set it on itself, and not on its class.
+            job.steps = own
     return steps[number], read, write
 
 
