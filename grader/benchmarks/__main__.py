@@ -1,9 +1,11 @@
 """Every benchmark, each beside its peer: python grader/benchmarks [NAME...]"""
 
+import compileall
 import platform
 import sys
 from importlib import import_module
 
+import mrdojo
 from mrdojo.engine.runners.launch import cores
 
 BENCHMARKS = {
@@ -36,6 +38,7 @@ BENCHMARKS = {
 def main(names: list[str]) -> None:
     if unknown := set(names) - set(BENCHMARKS):
         sys.exit(f"no benchmark {min(unknown)!r}; choose from {', '.join(BENCHMARKS)}")
+    compileall.compile_dir(mrdojo.__path__[0], quiet=1)  # as pip has done for the peers
     machine = f"{platform.system()} {platform.machine()}, {cores()} cores"
     print(f"{machine}, Python {platform.python_version()}")
     for name in names or BENCHMARKS:

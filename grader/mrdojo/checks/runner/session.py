@@ -80,6 +80,7 @@ class RequestLoop:
                 result.reads = self.reads.of(request.tests)
                 self.connection.send(result)
                 gc.collect(1)  # A failure's traceback would keep the job's runs in memory.
+        gc.freeze()  # The process is about to end, and need not go through all that it has kept.
         return True
 
     def _check(self, session: "pytest.Session", request: CheckRequest) -> ChallengeResult:
