@@ -1,6 +1,5 @@
 """`mrdojo run`."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -49,6 +48,7 @@ def run(
     if not (in_process or spark_master or engine == "spark"):
         started = click.get_current_context().with_resource(head_start())
 
+    from mrdojo.catalog.course import resolve_here, starter_for
     from mrdojo.engine.runners.debugger import has_breakpoint
     from mrdojo.engine.runners.launch import Launch, run_here
     from mrdojo.escaping import printable
@@ -56,8 +56,8 @@ def run(
 
     if spark_master and engine == "local":
         raise click.UsageError("--spark-master needs --engine spark")
-    launch = Launch(Path(job) if isinstance(job, str) else job, args, _data_set_file, output)
-    launch.find_starter, launch.started = _starter_for, started
+    launch = Launch(Path(job) if isinstance(job, str) else job, args, resolve_here, output)
+    launch.find_starter, launch.started = starter_for, started
     execute = run_here
     if spark_master or engine == "spark":
         from mrdojo.engine.runners.spark.start import run_on_spark
@@ -82,20 +82,6 @@ def run(
             raise JobFailed(printable(crash_with_its_cause(launch, result)))
     if not quiet and (summary := run_summary(result)):
         click.echo(summary, err=True)
-
-
-def _data_set_file(name: str) -> str:
-    if os.path.exists(name):
-        return name  # A job on plain files starts sooner without the import below.
-    from mrdojo.catalog.course import resolve_here
-
-    return resolve_here(name)
-
-
-def _starter_for(script: Path) -> Path | None:
-    from mrdojo.catalog.course import starter_for  # An MRJob starts sooner without it.
-
-    return starter_for(script)
 
 
 @contextmanager
