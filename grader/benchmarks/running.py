@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import corpora
-from measuring import MRDOJO, RUNS, Row, middle, row, timed, typical
+from measuring import MRDOJO, RUNS, Row, row, timed, typical
 
 from mrdojo.catalog import datasets
 from mrdojo.catalog.challenges import find
@@ -27,6 +27,7 @@ from mrdojo.engine.runners.launch import cores
 from mrdojo.job import LineJob
 from mrdojo.job.rounds import loops_of
 
+FAR_BEHIND = 1.3  # times the time of the other runner
 PLAIN_JOBS = sorted(Path(__file__).with_name("plain_jobs").glob("*.py"))
 
 
@@ -103,13 +104,16 @@ def _bare_dict(command: list[object]) -> str:
 
 
 def _mrjobs_best(command: list[object], output: Path) -> tuple[str, float]:
-    """The runner that is faster in a first run of each, and its median time."""
+    """The faster runner and its median time. One that is far behind at first is run only once."""
     stock = [sys.executable, *command, "--no-conf"]
     runners = {"inline": stock, "local": [*stock, "-r", "local", "--no-bootstrap-mrjob"]}
-    first = {name: timed(runner, output) for name, runner in runners.items()}
-    best = min(first, key=lambda name: first[name].seconds)
-    more = [timed(runners[best]) for _ in range(RUNS - 1)]
-    return best, middle([first[best], *more]).seconds
+    first = {name: timed(runner, output).seconds for name, runner in runners.items()}
+    medians = {
+        name: median([first[name], *(timed(runner).seconds for _ in range(RUNS - 1))])
+        for name, runner in runners.items()
+        if first[name] < FAR_BEHIND * min(first.values())
+    }
+    return min(medians.items(), key=lambda each: each[1])
 
 
 def measure() -> Iterator[Row]:
