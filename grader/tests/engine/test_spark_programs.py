@@ -132,3 +132,18 @@ def test_a_pyspark_job_fails_as_it_does_here(spark, answer, tmp_path):
     for part in ("kind", "error_type", "line"):
         assert getattr(run.failure, part) == getattr(here.failure, part)
     assert not lines and here.failure.message.startswith(run.failure.message)
+
+
+def test_a_driver_catches_a_failed_task_as_it_does_here(spark, tmp_path):
+    job = """\
+from py4j.protocol import Py4JJavaError
+def solve(lines, options):
+    try:
+        lines.map(lambda pair: 1 / 0).count()
+    except ZeroDivisionError:
+        return [("the task's error", True)]
+    except Py4JJavaError as error:
+        return [("Spark's error", "by zero" in str(error))]
+"""
+    _, lines = spark.agreed(write(tmp_path / "job.py", job), write(tmp_path / "in", "a"))
+    assert lines == [b'"Spark\'s error"\ttrue']
