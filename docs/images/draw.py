@@ -1,4 +1,4 @@
-"""Draws the README's two pictures of a terminal, from what mrdojo really prints.
+"""Draws the pictures of the README and the docs, from what mrdojo really prints and writes.
 
 Run `python docs/images/draw.py` on Linux after a change to that. It needs Playwright and Chromium.
 """
@@ -16,12 +16,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from mrdojo.catalog.gallery import as_one_file
 
 IMAGES = Path(__file__).resolve().parent
-MISTAKES = IMAGES.parent.parent / "solutions" / "mistakes"
+SOLUTIONS = IMAGES.parent.parent / "solutions"
+MISTAKES = SOLUTIONS / "mistakes"
+MRDOJO = [sys.executable, "-m", "mrdojo"]
 QUIET_SECONDS = 10  # This long without output means that a check is over.
 CLEAR_SCREEN = "\x1b[2J"
 STYLE = """
@@ -36,8 +38,7 @@ pre { margin: 0 0 8px; padding: 12px; background: #f4f5f7; font: 15px/1.4 "DejaV
 def terminal(folder: Path, *args: str) -> Iterator[int]:
     """Run mrdojo in a terminal of its own, and give the end of it that can be read."""
     ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "mrdojo", *args]
-    with subprocess.Popen(command, cwd=folder, stdin=theirs, stdout=theirs) as process:
+    with subprocess.Popen([*MRDOJO, *args], cwd=folder, stdin=theirs, stdout=theirs) as process:
         try:
             yield ours
         finally:
@@ -84,15 +85,39 @@ def failure(dojo: Path) -> str:
         return as_html(f"$ mrdojo check inverted-index\n{screen(output)}")
 
 
+def mrdojo(folder: Path, *args: object) -> None:
+    subprocess.run([*MRDOJO, *map(str, args)], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+
+def draw_charts(dojo: Path) -> None:
+    job = dojo / "challenges/word_count/word_count.py"
+    job.write_bytes(as_one_file(MISTAKES / "word_count/no_combiner.py"))
+    forecast = ["--size", "800GB", "--machines", 20]
+    mrdojo(dojo, "cost", "word-count", *forecast, "-o", IMAGES / "forecast.png")
+    inputs = ["inaugural", "--phrases", "phrases"]
+    mrdojo(dojo, "run", SOLUTIONS / "phrase_search.py", *inputs, "-q", "-o", "found.txt")
+    mrdojo(dojo, "plot", "phrase-search", "found.txt", "-o", IMAGES / "phrase-search.png")
+
+
+def draw_trace(dojo: Path, page: Page) -> None:
+    job = MISTAKES / "ngram_counts/threshold_in_combiner.py"
+    mrdojo(dojo, "trace", "ngram-counts", "--job", job, "--failure", 1, "-o", "trace.html")
+    page.goto((dojo / "trace.html").as_uri())
+    page.get_by_role("button", name="The two runs differ").click()
+    page.screenshot(path=IMAGES / "trace.png", animations="disabled")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         dojo = Path(folder, "dojo")
-        subprocess.run([sys.executable, "-m", "mrdojo", "init", dojo], check=True)
+        mrdojo(Path(folder), "init", dojo)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(device_scale_factor=1.5)
         for name, draw in {"first-minutes.png": first_minutes, "failure.png": failure}.items():
             page.set_content(f"<!doctype html><style>{STYLE}</style>{draw(dojo)}")
             page.locator("body").screenshot(path=IMAGES / name)
+        draw_trace(dojo, browser.new_page(viewport={"width": 1100, "height": 630}))
+        draw_charts(dojo)
 
 
 if __name__ == "__main__":
