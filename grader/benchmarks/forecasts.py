@@ -4,9 +4,10 @@ import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 import corpora
-from measuring import MRDOJO, Row, row, timed, typical
+from measuring import MRDOJO, RUNS, Row, row, timed, typical
 from running import solution_commands
 
 from mrdojo.catalog.cases import as_bytes
@@ -37,9 +38,12 @@ def measure() -> Iterator[Row]:
             sample.write_bytes(as_bytes(text))
             assert piece.size >= TIMES * sample.stat().st_size
             size = ["--size", piece.size, "--machines", 1]
-            forecast = _cost([script, sample, *others, *size], folder)["forecast"]
-            real = _cost([script, whole, *others], folder)
-            errors = [forecast[figure] / real[figure] for figure in FIGURES]
+            ratios = []
+            for _ in range(RUNS):
+                forecast = _cost([script, sample, *others, *size], folder)["forecast"]
+                real = _cost([script, whole, *others], folder)
+                ratios.append([forecast[figure] / real[figure] for figure in FIGURES])
+            errors = list(map(median, zip(*ratios, strict=True)))
             within += all(0.5 <= error <= 2 for error in errors)
             both = " / ".join(f"{error:.2f}" for error in errors)
             yield row(f"{job}: forecast over real, shuffle / processor time", both, "times")
