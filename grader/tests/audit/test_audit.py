@@ -295,7 +295,8 @@ def test_a_job_has_its_temporary_files_but_cannot_write_after_its_run(tmp_path, 
         except PermissionError:
             print('"refused"\\t1')
 """
-    write(tmp_path / "job.py", job_source(body, "MRJob", "import tempfile") + afterwards)
+    top = "import sqlite3, tempfile\nsqlite3.connect(':memory:').close()"
+    write(tmp_path / "job.py", job_source(body, "MRJob", top) + afterwards)
     finished = audit_command(tmp_path, landlock, "job.py")
     assert finished.returncode == 1 and "refused" in finished.stdout, finished.stderr
     assert report.read_text() == "the real results"

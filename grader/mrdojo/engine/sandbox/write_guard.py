@@ -42,7 +42,7 @@ def guard_writes(scratch: str, refuse: Callable[[str], NoReturn]) -> None:
     def check(name: str, needs_full_path: bool) -> None:
         full = os.path.realpath(os.path.join(getcwd(), name))
         is_sure = os.path.isabs(name) or not needs_full_path
-        if name not in (os.devnull, ":memory:") and not (is_sure and is_under(full, scratch)):
+        if not (is_sure and is_under(full, scratch)):
             refuse(
                 f"The script would change {name} in a way that an audit cannot redirect, so that "
                 "was not done. Write with open(), pathlib or saveAsTextFile."

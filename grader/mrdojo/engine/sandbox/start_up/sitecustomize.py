@@ -30,7 +30,8 @@ def changed_paths(event: str, args: tuple[Any, ...]) -> list[str]:
         return []  # That file was checked when it was opened.
     is_writing = event == "open" and args[2] & WRITING_FLAGS
     paths = args[: 1 if is_writing else _CHANGES.get(event, 0)]
-    return [str(path) if isinstance(path, int) else os.fsdecode(path) for path in paths]
+    names = [str(path) if isinstance(path, int) else os.fsdecode(path) for path in paths]
+    return [name for name in names if name not in (os.devnull, ":memory:")]
 
 
 def refuse_changes_outside(folder: str) -> None:
@@ -43,8 +44,7 @@ def refuse_changes_outside(folder: str) -> None:
             return
         paths = [os.fsdecode(args[0])] if event == "shutil.rmtree" else changed_paths(event, args)
         for path in paths:
-            is_a_device = path == os.devnull or path.startswith("/dev/")
-            if not (is_a_device or os.path.realpath(path).startswith(inside)):
+            if not (path.startswith("/dev/") or os.path.realpath(path).startswith(inside)):
                 raise PermissionError(errno.EACCES, "Permission denied", path)
 
     sys.addaudithook(hook)
