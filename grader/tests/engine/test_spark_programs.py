@@ -39,8 +39,14 @@ AWKWARD_FLIGHTS = [
 ]
 
 
-def test_the_code_on_the_page_of_next_steps_agrees_with_the_model(spark, tmp_path, capsys):
+def test_the_code_on_the_page_of_next_steps_agrees_with_the_model(
+    spark, tmp_path, capsys, monkeypatch
+):
+    from py4j import java_gateway
     from pyspark.sql import SparkSession
+
+    # A SparkSession replaces this to change Spark's errors. It is put back for the later tests.
+    monkeypatch.setattr(java_gateway, "get_return_value", java_gateway.get_return_value)
 
     page = (CONTENT / "docs" / "next.md").read_text(encoding="utf-8")
     code = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))

@@ -99,6 +99,7 @@ class Spark:
         run, lines = self.run(job, *args)
         output = io.BytesIO()
         here = run_here(Launch(job, list(map(str, args))), output)
-        assert (run.failure and explain(run.failure)) == (here.failure and explain(here.failure))
+        failures = [each.failure and explain(each.failure) for each in (run, here)]
+        assert failures[0] == failures[1], failures
         assert sorted(lines) == sorted(output.getvalue().splitlines())
         return run, lines
